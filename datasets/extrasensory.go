@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/pukit-go/pukit/internal/archive"
 	"github.com/pukit-go/pukit/internal/corpus"
+	"github.com/pukit-go/pukit/internal/corpus/archive"
 	"github.com/pukit-go/pukit/pukit"
 )
 

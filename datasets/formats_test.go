@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pukit-go/pukit/internal/ziptest"
+	"github.com/pukit-go/pukit/internal/corpus/ziptest"
 	"github.com/pukit-go/pukit/pukit"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pukit-go/pukit/internal/fetch"
-	"github.com/pukit-go/pukit/internal/home"
+	"github.com/pukit-go/pukit/internal/corpus/fetch"
+	"github.com/pukit-go/pukit/internal/install/home"
 	"github.com/pukit-go/pukit/pukit"
 )
 

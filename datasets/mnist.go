@@ -3,8 +3,8 @@ package datasets
 import (
 	"fmt"
 
-	"github.com/pukit-go/pukit/internal/archive"
 	"github.com/pukit-go/pukit/internal/corpus"
+	"github.com/pukit-go/pukit/internal/corpus/archive"
 	"github.com/pukit-go/pukit/pukit"
 )
 

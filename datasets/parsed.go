@@ -14,9 +14,9 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"github.com/pukit-go/pukit/internal/archive"
 	"github.com/pukit-go/pukit/internal/corpus"
-	"github.com/pukit-go/pukit/internal/home"
+	"github.com/pukit-go/pukit/internal/corpus/archive"
+	"github.com/pukit-go/pukit/internal/install/home"
 )
 
 // A stamped value was parsed from files that had this stamp.

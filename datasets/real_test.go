@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/pukit-go/pukit/internal/fetch"
+	"github.com/pukit-go/pukit/internal/corpus/fetch"
 	"github.com/pukit-go/pukit/pukit"
 )
 

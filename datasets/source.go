@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pukit-go/pukit/internal/archive"
+	"github.com/pukit-go/pukit/internal/corpus/archive"
+	"github.com/pukit-go/pukit/internal/corpus/fetch"
 	"github.com/pukit-go/pukit/internal/display"
-	"github.com/pukit-go/pukit/internal/fetch"
-	"github.com/pukit-go/pukit/internal/home"
+	"github.com/pukit-go/pukit/internal/install/home"
 )
 
 const dataVariable = "PUKIT_DATA"

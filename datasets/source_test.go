@@ -9,11 +9,11 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/pukit-go/pukit/internal/archive"
 	"github.com/pukit-go/pukit/internal/corpus"
-	"github.com/pukit-go/pukit/internal/fetch"
-	"github.com/pukit-go/pukit/internal/home"
-	"github.com/pukit-go/pukit/internal/ziptest"
+	"github.com/pukit-go/pukit/internal/corpus/archive"
+	"github.com/pukit-go/pukit/internal/corpus/fetch"
+	"github.com/pukit-go/pukit/internal/corpus/ziptest"
+	"github.com/pukit-go/pukit/internal/install/home"
 )
 
 // freshHome returns the datasets folder of a user who has loaded nothing.

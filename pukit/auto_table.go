@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/pukit-go/pukit/internal/linear"
+	"github.com/pukit-go/pukit/internal/learn/linear"
 	"github.com/pukit-go/pukit/internal/numeric"
 	"github.com/pukit-go/pukit/internal/parallel"
 )

@@ -13,9 +13,9 @@ import (
 	"github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/shapes"
 
-	"github.com/pukit-go/pukit/internal/engine"
-	"github.com/pukit-go/pukit/internal/nn"
-	"github.com/pukit-go/pukit/internal/train"
+	"github.com/pukit-go/pukit/internal/xla/engine"
+	"github.com/pukit-go/pukit/internal/xla/nn"
+	"github.com/pukit-go/pukit/internal/xla/train"
 	"github.com/pukit-go/pukit/pukit/risk"
 )
 

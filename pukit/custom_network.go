@@ -16,9 +16,9 @@ import (
 	"github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/tensors"
 
-	"github.com/pukit-go/pukit/internal/engine"
-	"github.com/pukit-go/pukit/internal/nn"
 	"github.com/pukit-go/pukit/internal/numeric"
+	"github.com/pukit-go/pukit/internal/xla/engine"
+	"github.com/pukit-go/pukit/internal/xla/nn"
 )
 
 // A Network is a classifier of your own for [Custom], written as a GoMLX graph. It must score each row

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/pukit-go/pukit/internal/nn"
 	"github.com/pukit-go/pukit/internal/numeric"
-	"github.com/pukit-go/pukit/internal/train"
+	"github.com/pukit-go/pukit/internal/xla/nn"
+	"github.com/pukit-go/pukit/internal/xla/train"
 )
 
 // DeepSPU learns from sequences whose labels come in runs. A GRU represents the features; from it one network

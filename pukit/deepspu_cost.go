@@ -3,8 +3,8 @@ package pukit
 import (
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
-	"github.com/pukit-go/pukit/internal/nn"
-	"github.com/pukit-go/pukit/internal/train"
+	"github.com/pukit-go/pukit/internal/xla/nn"
+	"github.com/pukit-go/pukit/internal/xla/train"
 	"github.com/pukit-go/pukit/pukit/risk"
 )
 

@@ -10,10 +10,10 @@ import (
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
-	"github.com/pukit-go/pukit/internal/engine"
-	"github.com/pukit-go/pukit/internal/engine/enginetest"
-	"github.com/pukit-go/pukit/internal/nn"
-	"github.com/pukit-go/pukit/internal/train"
+	"github.com/pukit-go/pukit/internal/xla/engine"
+	"github.com/pukit-go/pukit/internal/xla/engine/enginetest"
+	"github.com/pukit-go/pukit/internal/xla/nn"
+	"github.com/pukit-go/pukit/internal/xla/train"
 )
 
 // The expected values come from PyTorch's own GRU and autograd, by testdata/deepspu_cost.py.

@@ -6,9 +6,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/pukit-go/pukit/internal/nn"
 	"github.com/pukit-go/pukit/internal/numeric"
-	"github.com/pukit-go/pukit/internal/train"
+	"github.com/pukit-go/pukit/internal/xla/nn"
+	"github.com/pukit-go/pukit/internal/xla/train"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/pukit-go/pukit/internal/forest"
+	"github.com/pukit-go/pukit/internal/learn/forest"
 	"github.com/pukit-go/pukit/internal/parallel"
 )
 

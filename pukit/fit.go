@@ -11,8 +11,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/pukit-go/pukit/internal/engine"
 	"github.com/pukit-go/pukit/internal/numeric"
+	"github.com/pukit-go/pukit/internal/xla/engine"
 )
 
 // Fit trains a learner on data. It changes neither, and the same three arguments give the same model.

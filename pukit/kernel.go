@@ -10,9 +10,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/pukit-go/pukit/internal/nn"
 	"github.com/pukit-go/pukit/internal/numeric"
 	"github.com/pukit-go/pukit/internal/simd"
+	"github.com/pukit-go/pukit/internal/xla/nn"
 )
 
 // landmarks is how many rows a kernel model compares a row with.

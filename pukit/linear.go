@@ -4,9 +4,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/pukit-go/pukit/internal/engine"
-	"github.com/pukit-go/pukit/internal/linear"
+	"github.com/pukit-go/pukit/internal/learn/linear"
 	"github.com/pukit-go/pukit/internal/numeric"
+	"github.com/pukit-go/pukit/internal/xla/engine"
 )
 
 // Logistic is ordinary logistic regression on the labels: it takes every unlabeled row as negative.

@@ -12,11 +12,11 @@ import (
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
-	"github.com/pukit-go/pukit/internal/engine"
-	"github.com/pukit-go/pukit/internal/nn"
 	"github.com/pukit-go/pukit/internal/numeric"
 	"github.com/pukit-go/pukit/internal/parallel"
-	"github.com/pukit-go/pukit/internal/train"
+	"github.com/pukit-go/pukit/internal/xla/engine"
+	"github.com/pukit-go/pukit/internal/xla/nn"
+	"github.com/pukit-go/pukit/internal/xla/train"
 )
 
 // The networks that a phase of training can freeze.

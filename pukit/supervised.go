@@ -5,7 +5,7 @@ import (
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
-	"github.com/pukit-go/pukit/internal/train"
+	"github.com/pukit-go/pukit/internal/xla/train"
 	"github.com/pukit-go/pukit/pukit/risk"
 )
 

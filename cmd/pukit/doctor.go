@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	source "github.com/pukit-go/pukit"
-	"github.com/pukit-go/pukit/internal/setup"
+	"github.com/pukit-go/pukit/internal/install/setup"
 )
 
 func newDoctorCommand() *cobra.Command {

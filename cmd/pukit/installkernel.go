@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pukit-go/pukit/internal/kernel"
-	"github.com/pukit-go/pukit/internal/setup"
+	"github.com/pukit-go/pukit/internal/install/kernel"
+	"github.com/pukit-go/pukit/internal/install/setup"
 )
 
 func newInstallKernelCommand() *cobra.Command {

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	source "github.com/pukit-go/pukit"
-	"github.com/pukit-go/pukit/internal/setup"
+	"github.com/pukit-go/pukit/internal/install/setup"
 )
 
 // newKernelCommand serves a kernel.json that many users share: it starts each user's own kernel.

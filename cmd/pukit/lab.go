@@ -7,9 +7,9 @@ import (
 
 	source "github.com/pukit-go/pukit"
 	"github.com/pukit-go/pukit/datasets"
-	"github.com/pukit-go/pukit/internal/jupyter"
-	"github.com/pukit-go/pukit/internal/setup"
-	"github.com/pukit-go/pukit/internal/workspace"
+	"github.com/pukit-go/pukit/internal/install/jupyter"
+	"github.com/pukit-go/pukit/internal/install/setup"
+	"github.com/pukit-go/pukit/internal/install/workspace"
 )
 
 func newLabCommand() *cobra.Command {

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pukit-go/pukit/datasets"
-	"github.com/pukit-go/pukit/internal/compiled"
 	"github.com/pukit-go/pukit/internal/parallel"
-	"github.com/pukit-go/pukit/internal/plugin"
+	"github.com/pukit-go/pukit/internal/xla/compiled"
+	"github.com/pukit-go/pukit/internal/xla/plugin"
 	"github.com/pukit-go/pukit/pukit"
 )
 

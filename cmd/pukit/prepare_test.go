@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/pukit-go/pukit/datasets"
-	"github.com/pukit-go/pukit/internal/compiled"
+	"github.com/pukit-go/pukit/internal/xla/compiled"
 	"github.com/pukit-go/pukit/pukit"
 )
 

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/pukit-go/pukit/internal/setup"
+	"github.com/pukit-go/pukit/internal/install/setup"
 )
 
 func newUninstallCommand() *cobra.Command {

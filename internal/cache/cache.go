@@ -19,7 +19,7 @@ import (
 	"time"
 
 	"github.com/pukit-go/pukit/internal/display"
-	"github.com/pukit-go/pukit/internal/home"
+	"github.com/pukit-go/pukit/internal/install/home"
 )
 
 // Variable names the environment variable that holds the cache's folder, or "off".

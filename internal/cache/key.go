@@ -14,7 +14,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/pukit-go/pukit/internal/engine"
+	"github.com/pukit-go/pukit/internal/xla/engine"
 )
 
 // A Key names a result by all that it depends on. The zero Key finds nothing and stores nothing.

@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"strconv"
 
-	"github.com/pukit-go/pukit/internal/archive"
+	"github.com/pukit-go/pukit/internal/corpus/archive"
 )
 
 // Version changes whenever a parser's result does, so that stored results are parsed again.

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pukit-go/pukit/internal/archive"
+	"github.com/pukit-go/pukit/internal/corpus/archive"
 )
 
 // ExtraSensoryFile matches the file of one user.

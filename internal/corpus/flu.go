@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pukit-go/pukit/internal/archive"
+	"github.com/pukit-go/pukit/internal/corpus/archive"
 )
 
 // SocialEvolutionFile matches the file of symptom reports.

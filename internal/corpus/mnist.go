@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/pukit-go/pukit/internal/archive"
+	"github.com/pukit-go/pukit/internal/corpus/archive"
 )
 
 // MNISTSide is the height and width of an image.

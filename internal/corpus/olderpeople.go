@@ -7,7 +7,7 @@ import (
 	"path"
 	"regexp"
 
-	"github.com/pukit-go/pukit/internal/archive"
+	"github.com/pukit-go/pukit/internal/corpus/archive"
 )
 
 // OlderPeopleFile matches the file of one trial.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/pukit-go/pukit/internal/archive"
+	"github.com/pukit-go/pukit/internal/corpus/archive"
 )
 
 // UCIHARFile matches a file by which a copy of UCI HAR is recognised.

@@ -14,9 +14,9 @@ import (
 	"testing"
 
 	source "github.com/pukit-go/pukit"
+	"github.com/pukit-go/pukit/internal/install/python"
+	"github.com/pukit-go/pukit/internal/install/setup"
 	"github.com/pukit-go/pukit/internal/notebook/notebooktest"
-	"github.com/pukit-go/pukit/internal/python"
-	"github.com/pukit-go/pukit/internal/setup"
 )
 
 // An installation is a new user's pukit, which the steps of TestNewUser take from first start to removal.

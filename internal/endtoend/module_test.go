@@ -14,7 +14,7 @@ import (
 	"golang.org/x/mod/zip"
 
 	source "github.com/pukit-go/pukit"
-	"github.com/pukit-go/pukit/internal/setup"
+	"github.com/pukit-go/pukit/internal/install/setup"
 )
 
 const modulePath = "github.com/pukit-go/pukit"

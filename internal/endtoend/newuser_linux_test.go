@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/pukit-go/pukit/internal/gotool"
+	"github.com/pukit-go/pukit/internal/install/gotool"
 )
 
 const nobody = 65534

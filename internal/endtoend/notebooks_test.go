@@ -7,8 +7,8 @@ import (
 
 	source "github.com/pukit-go/pukit"
 	"github.com/pukit-go/pukit/datasets"
+	"github.com/pukit-go/pukit/internal/install/workspace"
 	"github.com/pukit-go/pukit/internal/notebook"
-	"github.com/pukit-go/pukit/internal/workspace"
 )
 
 // TestNotebooks runs every notebook at its reduced size. TestLessons runs the tutorials.

@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/pukit-go/pukit/internal/linear"
+	"github.com/pukit-go/pukit/internal/learn/linear"
 	"github.com/pukit-go/pukit/internal/mixture"
 	"github.com/pukit-go/pukit/internal/numeric"
 )

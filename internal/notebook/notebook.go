@@ -17,9 +17,9 @@ import (
 
 	"github.com/google/renameio/v2/maybe"
 
-	"github.com/pukit-go/pukit/internal/home"
-	"github.com/pukit-go/pukit/internal/kernel"
-	"github.com/pukit-go/pukit/internal/setup"
+	"github.com/pukit-go/pukit/internal/install/home"
+	"github.com/pukit-go/pukit/internal/install/kernel"
+	"github.com/pukit-go/pukit/internal/install/setup"
 )
 
 var (

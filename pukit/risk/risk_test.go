@@ -6,8 +6,8 @@ import (
 
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 
-	"github.com/pukit-go/pukit/internal/engine"
-	"github.com/pukit-go/pukit/internal/engine/enginetest"
+	"github.com/pukit-go/pukit/internal/xla/engine"
+	"github.com/pukit-go/pukit/internal/xla/engine/enginetest"
 	"github.com/pukit-go/pukit/pukit/risk"
 )
 

@@ -15,9 +15,9 @@ import (
 	"strings"
 
 	"github.com/pukit-go/pukit/datasets"
-	"github.com/pukit-go/pukit/internal/engine"
 	"github.com/pukit-go/pukit/internal/labelcheck"
-	"github.com/pukit-go/pukit/internal/linear"
+	"github.com/pukit-go/pukit/internal/learn/linear"
+	"github.com/pukit-go/pukit/internal/xla/engine"
 	"github.com/pukit-go/pukit/pukit"
 )
 

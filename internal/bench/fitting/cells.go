@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"strconv"
 
-	"github.com/pukit-go/pukit/internal/kernel"
+	"github.com/pukit-go/pukit/internal/install/kernel"
 )
 
 // Each cell ends by printing the time, and differs from the others so that it is compiled and linked anew.

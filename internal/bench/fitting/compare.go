@@ -12,8 +12,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/pukit-go/pukit/internal/compiled"
-	"github.com/pukit-go/pukit/internal/engine"
+	"github.com/pukit-go/pukit/internal/xla/compiled"
+	"github.com/pukit-go/pukit/internal/xla/engine"
 )
 
 // ourFlags gives JAX what pukit has found out about XLA.

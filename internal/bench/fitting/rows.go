@@ -10,8 +10,8 @@ import (
 	"strconv"
 
 	"github.com/pukit-go/pukit/datasets"
-	"github.com/pukit-go/pukit/internal/engine"
-	"github.com/pukit-go/pukit/internal/nn"
+	"github.com/pukit-go/pukit/internal/xla/engine"
+	"github.com/pukit-go/pukit/internal/xla/nn"
 	"github.com/pukit-go/pukit/pukit"
 )
 

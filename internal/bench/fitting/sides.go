@@ -16,9 +16,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pukit-go/pukit/internal/home"
+	"github.com/pukit-go/pukit/internal/install/home"
+	"github.com/pukit-go/pukit/internal/install/python"
 	"github.com/pukit-go/pukit/internal/parallel"
-	"github.com/pukit-go/pukit/internal/python"
 )
 
 //go:embed peers/*.py peers/requirements.txt

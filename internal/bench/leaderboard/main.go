@@ -18,7 +18,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"github.com/pukit-go/pukit/internal/home"
+	"github.com/pukit-go/pukit/internal/install/home"
 	"github.com/pukit-go/pukit/pukit"
 )
 

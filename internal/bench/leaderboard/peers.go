@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/pukit-go/pukit/internal/python"
+	"github.com/pukit-go/pukit/internal/install/python"
 	"github.com/pukit-go/pukit/pukit"
 )
 

@@ -27,8 +27,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/pukit-go/pukit/internal/home"
-	"github.com/pukit-go/pukit/internal/python"
+	"github.com/pukit-go/pukit/internal/install/home"
+	"github.com/pukit-go/pukit/internal/install/python"
 	"github.com/pukit-go/pukit/pukit"
 )
 

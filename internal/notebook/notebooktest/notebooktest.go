@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pukit-go/pukit/internal/kernel"
+	"github.com/pukit-go/pukit/internal/install/kernel"
 )
 
 // Write saves a Go notebook at path and returns path. A cell that starts with "# " is Markdown,

@@ -1,0 +1,43 @@
+// Package chain is the label chain's model: a Markov chain over negative, unlabeled positive and
+// labeled positive rows, in which a network's evidence f tilts each row towards the positive class.
+package chain
+
+import (
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/pukit-go/pukit/internal/numeric"
+	"github.com/pukit-go/pukit/internal/xla/nn"
+)
+
+// Rates are the chain's five probabilities, as numbers or as graph nodes.
+type Rates[T any] struct {
+	Enter, Stay T // P(positive | the row before is negative, positive)
+	// P(labeled | positive, and the row before is negative or absent, labeled, an unlabeled positive)
+	Start, Keep, Resume T
+}
+
+// gain multiplies the stored logits, so that they learn faster than the network's weights.
+const gain = 3
+
+func ratesFrom[T any](read func(name string) T) Rates[T] {
+	return Rates[T]{read("chain/enter"), read("chain/stay"), read("chain/start"), read("chain/keep"), read("chain/resume")}
+}
+
+// Init adds rates under which runs last ten rows or more and a share prior of the rows is positive.
+func Init(w nn.Weights, prior float64) {
+	for name, p := range map[string]float64{"enter": 0.1 * prior, "stay": 1 - 0.1*(1-prior), "start": 0.5, "keep": 0.5, "resume": 0.05} {
+		w.SetNumber("chain/"+name, numeric.Logit(p)/gain)
+	}
+}
+
+// RatesOf reads the rates from weights.
+func RatesOf(w nn.Weights) Rates[float64] {
+	return ratesFrom(func(name string) float64 { return numeric.Sigmoid(gain * w.Number(name)) })
+}
+
+func graphRates(w nn.Nodes) Rates[*graph.Node] {
+	return ratesFrom(func(name string) *graph.Node {
+		// In float32 a rate would otherwise reach 1, and a row that breaks it would have no likelihood.
+		return graph.ClipScalar(graph.Sigmoid(graph.MulScalar(graph.Reshape(w[name]), gain)), 1e-7, 1-1e-6)
+	})
+}

@@ -1,0 +1,117 @@
+package linear
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/pukit-go/pukit/internal/lbfgs"
+	"github.com/pukit-go/pukit/internal/numeric"
+	"github.com/pukit-go/pukit/internal/xla/engine"
+)
+
+const (
+	// Penalties is the most L2 penalties that a fit tries: 10, 10^0.5, ..., 10^-4.
+	Penalties = 11
+	// patience is how many penalties in a row may fail to improve on the best.
+	patience = 2
+	// tolerance on each model's gradient: 0.01 loses accuracy, and 0.0003 takes four times as long for none.
+	tolerance = 3e-3
+	// certain is a frequency logit at which the model is plain logistic regression.
+	certain = 40
+)
+
+// A Problem is the data of a fit.
+type Problem struct {
+	Columns   [][]float64
+	Targets   []float64 // the labels, or for plain regression any values in [0, 1]
+	Folds     []int     // each row's, below Folds
+	Frequency float64   // the label frequency σ(a): 0 to estimate it, 1 for plain logistic regression
+	Record    func(phase string, terms map[string]float64)
+}
+
+// A Model gives the logit of the class as Weights·x + Bias, on the columns' own scales.
+type Model struct {
+	Weights   []float64
+	Bias      float64
+	Frequency float64
+	Penalty   float64
+	Logits    []float64 // of the training rows; out of fold, except after Ascend
+}
+
+// CrossFit walks down the penalties. At each it fits the weights with the label frequency held, and then the
+// frequency to the held-out logits: fitted jointly, a penalty would drive it to 1. The result is the mean of
+// the folds' models at the penalty with the best held-out likelihood.
+func CrossFit(ctx context.Context, e *engine.Engine, p Problem) (Model, error) {
+	d, err := newDesign(ctx, e, p)
+	if err != nil {
+		return Model{}, err
+	}
+	defer d.free()
+	labeled := floats.Sum(p.Targets)
+	share := labeled / float64(d.rows)
+	a := frequencyLogit(p.Frequency, share)
+	size := Folds * len(d.varying)
+	theta := make([]float64, size+Folds)
+	floats.AddConst(numeric.Logit(min(share/numeric.Sigmoid(a), 0.999)), theta[size:])
+
+	var best Model
+	bestLoss, bestStep := math.Inf(1), 0
+	for step := 0; step < Penalties && step <= bestStep+patience; step++ {
+		penalty := math.Pow(10, 1-float64(step)/2)
+		var heldOut []float64
+		found, err := lbfgs.Minimise(func(theta []float64) (loss float64, gradient []float64, err error) {
+			if loss, gradient, heldOut, err = d.evaluate(ctx, theta, a); err != nil {
+				return 0, nil, err
+			}
+			weights, perLabel := theta[:size], 1/(labeled*(Folds-1))
+			floats.AddScaled(gradient[:size], penalty, weights)
+			floats.Scale(perLabel, gradient)
+			return perLabel * (loss + penalty/2*floats.Dot(weights, weights)), gradient, nil
+		}, theta, tolerance/math.Sqrt(Folds))
+		if err != nil {
+			return Model{}, err
+		}
+		theta = found.X
+		c, err := calibrate(heldOut, p.Targets, p.Frequency)
+		if err != nil {
+			return Model{}, err
+		}
+		if !numeric.Finite(c.loss) {
+			return Model{}, errors.New("the fit diverged; look for columns with extreme values")
+		}
+		a = c.a
+		p.Record(fmt.Sprintf("penalty %.2g", penalty), map[string]float64{"cost": c.loss, "label_frequency": numeric.Sigmoid(a)})
+		if c.loss < bestLoss {
+			best, bestLoss, bestStep = d.model(theta, heldOut, c), c.loss, step
+			best.Penalty = penalty
+		}
+	}
+	return best, nil
+}
+
+// frequencyLogit gives a for a known frequency. For an unknown one it gives a first guess:
+// that half of the rows are positive, unless more than a third are labeled.
+func frequencyLogit(frequency, labeledShare float64) float64 {
+	if frequency == 0 {
+		frequency = min(2*labeledShare, (1+labeledShare)/2)
+	}
+	return min(numeric.Logit(frequency), certain)
+}
+
+// model averages the folds, calibrates, and undoes the scaling.
+func (d *design) model(theta, heldOut []float64, c calibration) Model {
+	width := len(d.means)
+	weights, m := make([]float64, width), Model{Frequency: numeric.Sigmoid(c.a), Logits: slices.Clone(heldOut)}
+	for fold := range Folds {
+		floats.AddScaled(weights, c.slope/Folds, theta[fold*width:][:width])
+	}
+	m.Weights, m.Bias = d.undo(weights, c.slope*floats.Sum(theta[Folds*width:])/Folds+c.shift)
+	floats.Scale(c.slope, m.Logits)
+	floats.AddConst(c.shift, m.Logits)
+	return m
+}

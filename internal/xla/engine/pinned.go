@@ -1,0 +1,62 @@
+package engine
+
+import (
+	"errors"
+	"os"
+	"strings"
+
+	"github.com/gomlx/go-xla/pkg/pjrt"
+	"github.com/gomlx/gomlx/backends"
+	"github.com/gomlx/gomlx/backends/xla"
+
+	"github.com/pukit-go/pukit/internal/xla/compiled"
+)
+
+// Tuning suits XLA to many small steps. An unknown flag aborts the process, so only the pinned plugin is given these.
+var Tuning = strings.Join([]string{
+	// Inner loops and matrix products become machine code made for their shapes, and not calls into a library.
+	// This holds for a product only if it contracts its left side's columns with its right side's rows.
+	// The threshold leaves out the loop over a GRU's training steps: as one kernel it would compile on one core.
+	"--xla_cpu_multi_thread_eigen=false",
+	"--xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold=2000000," +
+		"xla_force_enable_experimental_llvm_ir_gemm=1,xla_llvm_ir_gemm_tile_size=5:4:2*vectwidth," +
+		"xla_cpu_disable_loop_unrolling=1", // short loops would be unrolled before they could be vectorised
+	"--xla_cpu_prefer_vector_width=512",
+	// Buffers are reused early, so that a step stays in the cache.
+	"--xla_cpu_enable_concurrency_optimized_scheduler=false",
+	// These shorten compiling. The older emitters save a third, at a price: their loops are scalar where they work in place.
+	"--xla_cpu_use_fusion_emitters=false",
+	"--xla_backend_optimization_level=1",
+	"--xla_llvm_disable_expensive_passes=true",
+	"--xla_cpu_parallel_codegen_split_count=4",
+}, " ")
+
+// preparePinned sets what the pinned plugin reads from the environment. The user's own settings prevail.
+func preparePinned(path string) error {
+	var err error
+	if flags := os.Getenv("XLA_FLAGS"); !strings.HasPrefix(flags, Tuning) {
+		err = os.Setenv("XLA_FLAGS", strings.TrimSpace(Tuning+" "+flags))
+	}
+	for name, value := range map[string]string{
+		// Cores go to fits side by side: within one step, threads mostly wait for each other.
+		"PJRT_NPROC": "1",
+		// oneDNN's product moves its stack into the heap, which a signal such as Ctrl-C then corrupts
+		// (uxlfoundation/oneDNN, pull request 4855).
+		"TENSORFLOW_USE_CUSTOM_CONTRACTION_KERNEL": "false",
+	} {
+		if os.Getenv(name) == "" {
+			err = errors.Join(err, os.Setenv(name, value))
+		}
+	}
+	_ = compiled.Attach(path) // without the store, each process compiles for itself
+	return err
+}
+
+// newPinned opens the pinned plugin with one device, and so with one thread that runs its calls in turn.
+func newPinned(path string) (backends.Backend, error) {
+	backend, err := xla.NewWithOptions(path+",shared_buffers", pjrt.NamedValuesMap{"cpu_device_count": int64(1)})
+	if err != nil {
+		return nil, err
+	}
+	return backend, nil
+}
