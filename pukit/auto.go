@@ -1,11 +1,7 @@
 package pukit
 
 import (
-	"fmt"
-	"math"
-	"slices"
-
-	"gonum.org/v1/gonum/stat"
+	"github.com/pukit-go/pukit/internal/learn/auto"
 )
 
 // Auto chooses a learner and the prior from the labels alone. The model's Method is the one that it chose, and its Reason says why.
@@ -25,73 +21,9 @@ type Auto struct {
 func (l Auto) Traits() Traits { return Traits{Name: "Auto", Prior: l.Prior} }
 
 // Learn implements [Learner].
-func (Auto) Learn(job Job) (Result, error) {
-	data := job.Data
-	if err := job.Context.Err(); err != nil {
-		return Result{}, err
-	}
-	asTable := whyNotSequences(data)
-	switch {
-	case data.sequences != nil && asTable == "":
-		return chosen(LabelChain{}, job, "the rows form sequences in which neighbours are alike, and it allows for labels that come in runs")
-	case data.checkFoldable() != nil && job.Prior != 0:
-		job.Data = data.asTable()
-		return chosen(NNPU{Training: Training{Depth: Off}}, job, "there are too few labeled or unlabeled rows to compare learners, and a line overfits least")
-	case data.checkFoldable() != nil:
-		return Result{}, fmt.Errorf("%w to estimate the prior; give the prior", data.checkFoldable())
-	}
-	job.Data = data.asTable()
-	result, notice, err := chooseForTable(job)
-	if err != nil {
-		return Result{}, err
-	}
-	if notice != "" {
-		result.Warnings = append(result.Warnings, notice)
-	}
-	if asTable != "" {
-		result.reason += " It reads each row alone, because " + asTable + "."
-	}
-	return result, nil
-}
+func (Auto) Learn(job Job) (Result, error) { return job.run(auto.Learn) }
 
 // EstimatePrior implements [PriorEstimator]. It ignores the Prior field.
 func (Auto) EstimatePrior(job Job) (PriorEstimate, error) {
-	job.Prior = 0
-	if job.Data.sequences != nil && whyNotSequences(job.Data) == "" {
-		return LabelChain{}.EstimatePrior(job)
-	}
-	job.Data = job.Data.asTable()
-	result, _, err := chooseForTable(job)
-	return estimateFrom(result.method, result), err
-}
-
-func chosen(learner Learner, job Job, because string) (Result, error) {
-	result, err := learner.Learn(job)
-	result.method = learner.Traits().Name
-	result.reason = fmt.Sprintf("Auto chose %s: %s.", result.method, because)
-	return result, err
-}
-
-// whyNotSequences says why data with sequences is better read as a table, if it is.
-func whyNotSequences(data *Data) string {
-	const shortest = 3
-	switch {
-	case data.sequences == nil:
-		return ""
-	case data.sampling == CaseControl:
-		return "the label chain needs one-sample data"
-	case data.Rows() < shortest*len(data.sequences):
-		return fmt.Sprintf("its sequences average fewer than %d rows", shortest)
-	}
-	var before, after []int
-	for _, rows := range data.sequences {
-		before, after = append(before, rows[:len(rows)-1]...), append(after, rows[1:]...)
-	}
-	byChance := min(0.5, 4/math.Sqrt(float64(len(before))))
-	if slices.ContainsFunc(append(data.columnValues(), indicator(data.labels)), func(values []float64) bool {
-		return stat.Correlation(pick(values, before), pick(values, after), nil) > byChance
-	}) {
-		return ""
-	}
-	return "neither labels nor features are alike from one row to the next"
+	return estimateOf(auto.EstimatePrior(job.inward()))
 }

@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/pukit-go/pukit/internal/display"
-	"github.com/pukit-go/pukit/internal/labelcheck"
+	"github.com/pukit-go/pukit/internal/fit"
+	"github.com/pukit-go/pukit/internal/infer/bias"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // A Diagnosis says how the labels seem to have been given, and where to start.
@@ -21,145 +23,84 @@ type Diagnosis struct {
 	Advice   string   // which learner and prior to start with, and why
 
 	Learner   Learner         // the one to start with, ready for Fit
-	Prior     PriorEstimate   // the one to start with
+	Prior     PriorEstimate   // the default, as from EstimatePrior
 	Estimates []PriorEstimate // by every estimator that was tried
 	Warnings  []string
 }
 
 // Diagnose checks whether labels look random, biased by the features or sequential, with no true classes.
-// It costs about one fit of MLR and, on sequences, one of the label chain.
+// It costs about one fit of [Auto].
 // docs/evaluation.md gives each check's false alarms and power.
 func Diagnose(data *Data, options ...Option) (diagnosis Diagnosis, err error) {
-	defer func() { err = failure("diagnosing", recover(), err) }()
+	defer func() { err = fit.Failure("diagnosing", recover(), err) }()
 	o := collect(options)
-	if err := cmp.Or(Traits{}.accepts(data), o.ctx.Err()); err != nil {
+	if err := cmp.Or(data.sample().CheckLabels(), o.Context.Err()); err != nil {
 		return Diagnosis{}, err
 	}
-	seen, err := cached(o.key("diagnosis", data.withoutTruth()), func() (examination, error) { return examine(data, o) })
+	seen, err := fit.Examine(data.sample(), o)
+	if err == nil && !seen.Prior.Known() {
+		seen.Prior, err = fit.Prior(nil, data.sample(), o)
+	}
 	if err != nil {
 		return Diagnosis{}, err
 	}
-	d := Diagnosis{Estimates: seen.Estimates, Warnings: data.Warnings()}
+	d := Diagnosis{Prior: data.estimate(seen.Prior), Estimates: vec.Map(seen.Estimates, data.estimate), Warnings: data.Warnings()}
+	if d.Prior.Prior != d.Estimates[0].Prior {
+		d.Estimates = append(d.Estimates, d.Prior)
+	}
 	d.read(seen.Findings, data)
 	d.advise(data)
 	return d, nil
 }
 
-// An examination is the costly part of a diagnosis.
-type examination struct {
-	Findings  labelcheck.Findings
-	Estimates []PriorEstimate // MLR's first, and the label chain's last if it applies
-}
+const noSignal = "the features do not predict the labels."
 
-func suitsChain(data *Data) bool { return LabelChain{}.Traits().accepts(data) == nil }
-
-func examine(data *Data, o options) (seen examination, err error) {
-	job, _, err := newJob(Traits{Name: "Diagnosis"}, data, o)
-	if err != nil {
-		return seen, err
-	}
-	defer job.monitor.stop()
-	fitted, _, err := crossFit(job.aside("scoring rows"), indicator(data.labels), 0)
-	if err != nil {
-		return seen, err
-	}
-	if seen.Findings, err = (labelcheck.Rows{Logits: fitted.Logits, Labels: data.labels, Sequences: data.sequences}).Check(); err != nil {
-		return seen, err
-	}
-	seen.Estimates = []PriorEstimate{{Method: "MLR", Prior: data.priorAt(fitted.Frequency)}, {Method: "BBE", Prior: bestBinPrior(data, fitted.Logits)}}
-	if suitsChain(data) {
-		estimate, err := LabelChain{}.EstimatePrior(job.aside("fitting the label chain"))
-		if err != nil {
-			return seen, err
-		}
-		seen.Estimates = append(seen.Estimates, estimate)
-	}
-	for i, estimate := range seen.Estimates {
-		seen.Estimates[i].LabelFrequency = data.frequencyAt(estimate.Prior)
-	}
-	job.monitor.finish()
-	return seen, nil
-}
-
-const tooMuchOverlap = "a linear model finds no region that is purely positive. The classes may overlap heavily, or their boundary may be curved."
-
-func (d *Diagnosis) read(found labelcheck.Findings, data *Data) {
-	checked := found.FeaturesChecked()
-	d.Sequential, d.ByFeatures = found.Runs.Alarm, found.ByFeatures()
+func (d *Diagnosis) read(found bias.Findings, data *Data) {
+	checked := found.Features.Made
+	d.Sequential, d.ByFeatures = found.Runs.Alarm, found.Features.Alarm
 	d.Random = checked && !d.Sequential && !d.ByFeatures
 	if found.Runs.Made {
-		d.Evidence = append(d.Evidence, describeRuns(found))
+		d.Evidence = append(d.Evidence, found.Runs.Evidence)
 	}
 	if checked {
-		d.Evidence = append(d.Evidence, describeBias(found))
+		d.Evidence = append(d.Evidence, found.Features.Evidence)
 	}
 	switch {
 	case d.Sequential && d.ByFeatures:
 		d.Verdict = "The labels come in runs, and also seem to depend on the features."
 	case d.Sequential:
 		d.Verdict = "The labels come in runs, beyond what the classes' own runs explain."
-	case found.Trend.Alarm:
+	case d.ByFeatures && found.Features.Chance == 0:
 		d.Verdict = "The labels seem to depend on the features."
 	case d.ByFeatures:
 		d.Verdict = "The labels seem to depend on the features, though classes that overlap can give the same sign."
 	case d.Random:
 		d.Verdict = "The labels look random: no check found a fault, though a mild bias would pass unseen."
-	case min(data.Labeled(), data.Rows()-data.Labeled()) < labelcheck.FewestLabels:
-		d.Verdict = fmt.Sprintf("The labeling cannot be checked: %d of %d rows are labeled, and %d of each kind are needed.", data.Labeled(), data.Rows(), labelcheck.FewestLabels)
+	case !bias.Testable(data.sample()):
+		d.Verdict = fmt.Sprintf("The labeling cannot be checked: %d of %d rows are labeled, and %d of each kind are needed.", data.Labeled(), data.Rows(), bias.FewestLabels)
 	case found.Runs.Made:
-		d.Verdict = "The labels do not come in runs. Whether they depend on the features cannot be told: " + tooMuchOverlap
+		d.Verdict = "The labels do not come in runs. Whether they depend on the features cannot be told: " + noSignal
 	default:
-		d.Verdict = "The labeling cannot be checked: " + tooMuchOverlap
-	}
-}
-
-func describeRuns(found labelcheck.Findings) string {
-	return fmt.Sprintf("%.0f%% of the rows after a label are labeled, against %.0f%% of the likeliest positives", 100*found.Runs.Rate, 100*found.Runs.Usual)
-}
-
-func describeBias(found labelcheck.Findings) string {
-	if f := found.Trend; f.Made {
-		return fmt.Sprintf("amid likely positives, %.0f%% of the rows that score high are labeled, against %.0f%% of the others", 100*f.Rate, 100*f.Usual)
-	}
-	f := found.Plateau
-	return fmt.Sprintf("the chance of a label heads for %.0f%% as the score rises, against %.0f%% seen among the likeliest positives", 100*f.Rate, 100*f.Usual)
-}
-
-// choosePrior takes the estimate that is least likely to be far off.
-func (d *Diagnosis) choosePrior(data *Data) {
-	const disagreement = 1.5
-	rising := slices.SortedFunc(slices.Values(d.Estimates), func(a, b PriorEstimate) int { return cmp.Compare(a.Prior, b.Prior) })
-	lowest, highest := rising[0], rising[len(rising)-1]
-	switch {
-	case suitsChain(data):
-		// The chain is usually closest, but can still take a class that follows the positives for more of them.
-		if d.Prior = d.Estimates[len(d.Estimates)-1]; d.Prior.Prior > overreach*rising[1].Prior {
-			d.Prior = rising[1]
-		}
-	case d.ByFeatures:
-		d.Prior = highest // bias hides the positives that are seldom labeled
-	case data.sampling == CaseControl && d.Estimates[0].LabelFrequency > 0.999:
-		d.Prior = highest // MLR ran to its limit, where no unlabeled row is positive and a learner has nothing to find
-	default:
-		d.Prior = d.Estimates[0]
-	}
-	if highest.Prior > disagreement*lowest.Prior {
-		d.Warnings = append(d.Warnings, fmt.Sprintf("the estimates of the prior run from %.2g to %.2g; give it if you know it, or see how results change over that range",
-			lowest.Prior, highest.Prior))
+		d.Verdict = "The labeling cannot be checked: " + noSignal
 	}
 }
 
 func (d *Diagnosis) advise(data *Data) {
-	d.choosePrior(data)
+	const disagreement = 1.5
+	priors := vec.Map(d.Estimates, func(e PriorEstimate) float64 { return e.Prior })
+	if lowest, highest := slices.Min(priors), slices.Max(priors); highest > disagreement*lowest {
+		d.Warnings = append(d.Warnings, fmt.Sprintf("the estimates of the prior run from %.2g to %.2g; give it if you know it, or see how results change over that range", lowest, highest))
+	}
+
 	var why string
 	switch {
-	case suitsChain(data):
+	case data.rows.Ordered():
 		d.Learner, why = LabelChain{Prior: d.Prior.Prior}, "it uses the order of the rows, and learns how labels follow each other"
 	case d.ByFeatures:
 		d.Learner, why = NNPU{Prior: d.Prior.Prior}, "the prior makes it look beyond the kinds of positive that were labeled, where MLR would stop"
 	case d.Random:
 		d.Learner, why = MLR{}, "it is quick and suits random labels; compare it with nnPU, which can follow a curved boundary"
-	case data.Labeled() < labelcheck.FewestLabels:
+	case data.Labeled() < bias.FewestLabels:
 		d.Learner, why = MLR{}, "so few labels allow only a linear model"
 	default:
 		d.Learner, why = NNPU{Prior: d.Prior.Prior}, "it can follow a curved boundary, and takes the prior that you give it"

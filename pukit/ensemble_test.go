@@ -1,10 +1,21 @@
 package pukit
 
 import (
+	"crypto/sha256"
+	"fmt"
+
+	"github.com/pukit-go/pukit/internal/learn/linear"
+
 	"math"
 	"strings"
 	"testing"
 )
+
+// loadScorer reads a model file of one column around the scorer.
+func loadScorer(kind, scorer string) error {
+	body := fmt.Sprintf(`{"columns":[{"name":"a"}],"scorer_kind":%q,"scorer":%s}`, kind, scorer)
+	return new(Model).UnmarshalJSON(fmt.Appendf(nil, `{"format":"pukit-model","version":1,"sha256":"%x","model":%s}`, sha256.Sum256([]byte(body)), body))
+}
 
 func TestDamagedScorersAreRefused(t *testing.T) {
 	const (
@@ -23,12 +34,12 @@ func TestDamagedScorersAreRefused(t *testing.T) {
 		"kernel": {`{` + scaler + `,"landmarks":` + matrix + `,"weights":[2]}`, "[2]", "[]", `"values":[1]`, `"values":[]`, "[0]", "[0,0]"},
 		"graph":  {`{` + scaler + `,"weights":{"w":` + matrix + `},"probe":[1,2,3,4,5,6,7,8]}`, ",8", "", `"values":[1]`, `"values":[]`, "[0]", "[0,0]"},
 	} {
-		if _, err := decodeScorer(kind, []byte(texts[0]), 1); err != nil {
+		if err := loadScorer(kind, texts[0]); err != nil {
 			t.Errorf("a whole %s scorer: %v", kind, err)
 		}
 		for i := 1; i < len(texts); i += 2 {
 			text := strings.Replace(texts[0], texts[i], texts[i+1], 1)
-			if _, err := decodeScorer(kind, []byte(text), 1); err == nil || !strings.Contains(err.Error(), "damaged") {
+			if err := loadScorer(kind, text); err == nil || !strings.Contains(err.Error(), "damaged") {
 				t.Errorf("%s gave %v", text, err)
 			}
 		}
@@ -42,7 +53,7 @@ func (spotter) Traits() Traits { return Traits{Name: "spotter"} }
 
 func (s spotter) Learn(job Job) (Result, error) {
 	s.seen <- job.Data
-	return Result{Scorer: linearScorer{Weights: []float64{0.1}, Bias: -5}}, nil
+	return Result{Scorer: ourScorer{linear.Scorer{Weights: []float64{0.1}, Bias: -5}}}, nil
 }
 
 // ladder has the feature 0 to 99, and the even rows from 60 up labeled.
@@ -60,7 +71,7 @@ func TestBagsHoldEveryLabelAndAsManyOthers(t *testing.T) {
 	draws := map[string]bool{}
 	for range 3 {
 		bag := <-base.seen
-		if draws[bag.fingerprint()] = true; bag.Rows() != 40 || bag.Labeled() != 20 {
+		if draws[bag.rows.Fingerprint()] = true; bag.Rows() != 40 || bag.Labeled() != 20 {
 			t.Errorf("a bag has %d rows and %d labels", bag.Rows(), bag.Labeled())
 		}
 	}
@@ -74,13 +85,13 @@ func TestReliableNegativesLieBelowTheSpies(t *testing.T) {
 	Must(Fit(Spy{Base: base, Spies: 0.25, Outliers: Off}, data))
 	first, second := <-base.seen, <-base.seen
 	lowestSpy, below := math.Inf(1), 0
-	for row, v := range first.features[0].values {
-		if data.labels[int(v)] && !first.labels[row] {
+	for row, v := range first.rows.Features[0].Values {
+		if data.rows.Labels[int(v)] && !first.rows.Labels[row] {
 			lowestSpy = min(lowestSpy, v)
 		}
 	}
 	for row := range int(lowestSpy) {
-		if !data.labels[row] {
+		if !data.rows.Labels[row] {
 			below++
 		}
 	}

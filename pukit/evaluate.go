@@ -3,12 +3,17 @@ package pukit
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
-	"github.com/pukit-go/pukit/internal/labelcheck"
-	"github.com/pukit-go/pukit/internal/measure"
-	"github.com/pukit-go/pukit/internal/numeric"
+	"github.com/go-gota/gota/dataframe"
+	"github.com/go-gota/gota/series"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/pukit-go/pukit/internal/fit"
+	"github.com/pukit-go/pukit/internal/frames"
+	"github.com/pukit-go/pukit/internal/infer/threshold"
+	"github.com/pukit-go/pukit/internal/study"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // Evaluate judges a model on held-out data that has labels and no negatives, under either sampling scheme.
@@ -18,7 +23,7 @@ import (
 // than ten sequences. They show the luck of the held-out sample, and take the prior and the model as fixed.
 type Evaluate struct {
 	// Prior is the share of positives in the population. Give the same one for models that you compare.
-	// 0 means the model's own, or an estimate if the model takes unlabeled rows as negative.
+	// 0 means the model's own, or an estimate from the held-out rows if it has none.
 	Prior float64
 	// Resamples is 200 if 0. Off is the cheap path: no intervals, and no checks of the labeling.
 	Resamples int
@@ -26,117 +31,73 @@ type Evaluate struct {
 
 // Of evaluates the model, at its threshold, on data that it was not trained on.
 func (e Evaluate) Of(model *Model, data *Data, options ...Option) (evaluation *Evaluation, err error) {
-	defer func() { err = failure("evaluating", recover(), err) }()
-	if err := cmp.Or(model.checkMade(), e.check(data)); err != nil {
-		return nil, err
+	defer func() { err = fit.Failure("evaluating", recover(), err) }()
+	return evaluationOf(study.Evaluate(model.inner(), data.sample(), e.Prior, e.Resamples, collect(options)))
+}
+
+// CrossValidate judges a learner on every row, each scored by a model that was fitted without it.
+//
+// Folds are stratified by label and keep sequences whole. With fewer sequences than folds, they are
+// cut into blocks of time. The held-out probabilities are pooled and then judged as by [Evaluate].
+type CrossValidate struct {
+	Folds int // 0 means 5
+	// Prior is the one to judge under. A learner that needs a prior and has none is given it too.
+	// 0 means the learner's own if it has one, and otherwise one estimate from all the data.
+	Prior     float64
+	Threshold Threshold // the rule for each fold's model; the zero value leaves it its own
+	Resamples int       // as in Evaluate
+}
+
+func (c CrossValidate) inward() study.CrossValidate {
+	return study.CrossValidate{Folds: c.Folds, Prior: c.Prior, Threshold: threshold.Rule(c.Threshold), Resamples: c.Resamples}
+}
+
+// Of cross-validates the learner. The same seed gives every learner the same folds.
+func (c CrossValidate) Of(learner Learner, data *Data, options ...Option) (evaluation *Evaluation, err error) {
+	defer func() { err = fit.Failure("cross-validating", recover(), err) }()
+	if learner == nil {
+		return nil, errors.New("the learner is nil; pass one such as pukit.MLR{}")
 	}
-	probabilities, err := model.Probabilities(data)
+	c.Prior = cmp.Or(c.Prior, learner.Traits().Prior)
+	work, err := c.inward().Begin("Cross-validation", 1, data.sample(), collect(options))
 	if err != nil {
 		return nil, err
 	}
-	prior, err := priorToJudge(model, e.Prior, data, options)
+	defer work.Progress.Stop()
+	if evaluation, err = evaluationOf(work.Evaluate(adapt(learner))); err == nil {
+		work.Progress.Done()
+	}
+	return evaluation, err
+}
+
+// Importance measures how much worse a model gets when one column is shuffled, with no true classes. A category
+// counts as one column. In sequences the column is moved in long stretches, so that it keeps its course in time.
+//
+// It says what the model uses, not what causes the class: columns that repeat each other share their importance.
+type Importance struct {
+	By      Measure // the zero value is AUC
+	Repeats int     // shuffles of each column; 0 means 5
+	Prior   float64 // as in Evaluate
+}
+
+// Of returns a row for each of the model's columns, most important first: feature, importance (the mean
+// loss in the measure) and sd (over the shuffles). Give it data that the model was not trained on.
+func (im Importance) Of(model *Model, data *Data, options ...Option) (frame dataframe.DataFrame, err error) {
+	defer func() { err = fit.Failure("measuring importance", recover(), err) }()
+	if err := im.By.check(); err != nil {
+		return frame, err
+	}
+	losses, err := study.Importance{By: int(im.By), Repeats: im.Repeats, Prior: im.Prior}.Losses(model.inner(), data.sample(), collect(options))
 	if err != nil {
-		return nil, err
+		return frame, err
 	}
-	evaluation, err = e.judge(data, probabilities, model.classify(probabilities), prior, collect(options))
-	if err != nil {
-		return nil, err
-	}
-	evaluation.method = model.Method()
-	if e.Resamples != Off && data.Rows() == model.record.Rows && data.fingerprint() == model.record.DataSHA256 {
-		evaluation.warn("the model was trained on these very rows, which flatters it; hold rows out with Split, or use CrossValidate")
-	}
-	return evaluation, nil
+	columns := model.fitted.Encoding
+	means := vec.Map(losses, func(values []float64) float64 { return stat.Mean(values, nil) })
+	order := vec.Span(0, len(columns))
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(means[b], means[a]) })
+	return dataframe.New(
+		frames.Series("feature", order, func(j int) string { return columns[j].Name }),
+		series.New(vec.Pick(means, order), series.Float, "importance"),
+		frames.Series("sd", order, func(j int) float64 { return stat.StdDev(losses[j], nil) }),
+	), nil
 }
-
-func (e Evaluate) check(data *Data) error {
-	if e.Resamples != 0 && e.Resamples != Off && (e.Resamples < 20 || e.Resamples > 100_000) {
-		return fmt.Errorf("the setting Resamples is %d; give 20 to 100000, 0 for the default, or Off", e.Resamples)
-	}
-	return Traits{Prior: e.Prior}.accepts(data)
-}
-
-// A judgingPrior is the prior under which models are judged, with where it came from.
-type judgingPrior struct {
-	value    float64
-	source   string
-	warnings []string
-}
-
-// commonPrior returns the given prior, or an estimate if that is 0.
-func commonPrior(given float64, data *Data, options []Option) (judgingPrior, error) {
-	if given != 0 {
-		return judgingPrior{value: given, source: "given"}, nil
-	}
-	estimate, err := EstimatePrior(nil, data, options...)
-	if err != nil {
-		return judgingPrior{}, fmt.Errorf("%w; set Prior to judge without an estimate", err)
-	}
-	return judgingPrior{estimate.Prior, "estimated by " + estimate.Method, estimate.Warnings}, nil
-}
-
-func priorToJudge(model *Model, given float64, data *Data, options []Option) (judgingPrior, error) {
-	if given != 0 || model.PriorSource() == "the labeled share" {
-		return commonPrior(given, data, options)
-	}
-	return judgingPrior{value: model.Prior(), source: "the model's: " + model.PriorSource()}, nil
-}
-
-func sampleOf(data *Data, probabilities []float64, called []bool, prior float64) measure.Sample {
-	return measure.Sample{Probabilities: probabilities, Called: called, Labels: data.labels, CaseControl: data.sampling == CaseControl, Prior: prior}
-}
-
-func (e Evaluate) judge(data *Data, probabilities []float64, called []bool, prior judgingPrior, o options) (*Evaluation, error) {
-	resamples := settingOr(e.Resamples, 200)
-	report, err := sampleOf(data, probabilities, called, prior.value).Report(o.ctx, resamples, newRand(o.seed, "evaluate"), data.unitDrawer())
-	if err != nil {
-		return nil, err
-	}
-	out := &Evaluation{
-		report: report, prior: prior, probabilities: probabilities, warnings: slices.Clone(prior.warnings),
-		labeled: data.Labeled(), sampling: data.sampling,
-	}
-	if report.Degenerate() {
-		out.warn("the model calls %.3g%% of the rows positive, so it tells nothing apart and ranks last; "+
-			"try another threshold, prior or learner", 100*report.Called)
-	}
-	if data.Labeled() < labelcheck.FewestLabels {
-		out.warn("only %d rows are labeled, so every measure is rough; CrossValidate uses all the labels that you have", data.Labeled())
-	}
-	if resamples == 0 {
-		return out, nil
-	}
-	if lost := resamples - report.Resamples; 20*lost > resamples {
-		out.warn("%d of %d resamples had no labeled row or no other, so the intervals may be too narrow", lost, resamples)
-	}
-	if report.FalseRate.High < 0 {
-		out.warn("the model calls %.3g of the rows positive, fewer than the %.3g that its recall and the prior imply: the prior is too high, or "+
-			"labeled positives are easier than the rest, against the random labeling that these measures assume", report.Called, prior.value*report.Recall)
-	}
-	return out, out.checkLabeling(data)
-}
-
-// checkLabeling makes the checks of Diagnose on the model's own scores.
-func (e *Evaluation) checkLabeling(data *Data) error {
-	// The checks take the highest scores for positives, which a weak model does not allow.
-	const leastAUC, surest = 0.85, 1e-9
-	if e.Value(AUC) < leastAUC {
-		return nil
-	}
-	logits := make([]float64, len(e.probabilities))
-	for row, p := range e.probabilities {
-		logits[row] = numeric.Logit(numeric.Clamp(p, surest, 1-surest))
-	}
-	found, err := labelcheck.Rows{Logits: logits, Labels: data.labels, Sequences: data.sequences}.Check()
-	if found.Runs.Alarm {
-		e.warn("every measure assumes random labeling, but these labels come in runs: %s. The measures hold only if labeled runs look like the other positives",
-			describeRuns(found))
-	}
-	if found.ByFeatures() {
-		e.warn("every measure assumes random labeling, but these labels seem to depend on the features: %s. Recall, and all that follows from it, may be too high",
-			describeBias(found))
-	}
-	return err
-}
-
-var errNoEvaluation = errors.New("pukit: the evaluation is empty; make it with Evaluate or CrossValidate")

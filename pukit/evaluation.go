@@ -1,6 +1,7 @@
 package pukit
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -9,46 +10,43 @@ import (
 	"github.com/go-gota/gota/series"
 
 	"github.com/pukit-go/pukit/internal/display"
-	"github.com/pukit-go/pukit/internal/measure"
+	"github.com/pukit-go/pukit/internal/frames"
+	"github.com/pukit-go/pukit/internal/infer/metric"
+	"github.com/pukit-go/pukit/internal/study"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // An Evaluation is what [Evaluate] and [CrossValidate] return: every [Measure] and three curves,
 // each with a 95% interval. Where resampling was off, the intervals' limits are NaN.
-type Evaluation struct {
-	method        string
-	report        measure.Report
-	prior         judgingPrior
-	probabilities []float64
-	labeled       int
-	sampling      Sampling
-	folds         int // 0 for one held-out set
-	warnings      []string
+type Evaluation struct{ found study.Evaluation }
+
+func evaluationOf(e *study.Evaluation, err error) (*Evaluation, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &Evaluation{*e}, nil
 }
 
 func (e *Evaluation) checkMade() error {
-	if e == nil || e.probabilities == nil {
+	if e == nil || e.found.Probabilities == nil {
 		return errNoEvaluation
 	}
 	return nil
 }
 
 // orEmpty lets the accessors answer for nil.
-func (e *Evaluation) orEmpty() *Evaluation {
+func (e *Evaluation) orEmpty() *study.Evaluation {
 	if e == nil {
-		return &Evaluation{}
+		return &study.Evaluation{}
 	}
-	return e
+	return &e.found
 }
 
-func (e *Evaluation) warn(format string, args ...any) {
-	e.warnings = append(e.warnings, fmt.Sprintf(format, args...))
-}
-
-func (e *Evaluation) estimate(m Measure) measure.Interval {
+func (e *Evaluation) estimate(m Measure) metric.Interval {
 	if e.checkMade() != nil || m.check() != nil {
-		return measure.Interval{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
+		return metric.Interval{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
 	}
-	return e.report.Measures[m]
+	return e.found.Measures[m]
 }
 
 // Value returns the estimate of a measure.
@@ -61,94 +59,85 @@ func (e *Evaluation) Interval(m Measure) (low, high float64) {
 }
 
 // Method returns the name of the learner that was judged.
-func (e *Evaluation) Method() string { return e.orEmpty().method }
+func (e *Evaluation) Method() string { return e.orEmpty().Method }
 
 // Prior returns the prior under which it was judged.
-func (e *Evaluation) Prior() float64 { return e.orEmpty().prior.value }
+func (e *Evaluation) Prior() float64 { return e.orEmpty().Prior.Value }
 
 // Degenerate reports whether the model calls nothing positive, or everything, give or take 1% of a class.
-func (e *Evaluation) Degenerate() bool { return e.orEmpty().report.Degenerate() }
+func (e *Evaluation) Degenerate() bool { return e.orEmpty().Degenerate() }
 
 // Probabilities returns each row's held-out probability.
-func (e *Evaluation) Probabilities() []float64 { return slices.Clone(e.orEmpty().probabilities) }
+func (e *Evaluation) Probabilities() []float64 { return slices.Clone(e.orEmpty().Probabilities) }
 
 // Warnings lists reasons to doubt the measures, such as labels that do not look random.
-func (e *Evaluation) Warnings() []string { return slices.Clone(e.orEmpty().warnings) }
+func (e *Evaluation) Warnings() []string { return slices.Clone(e.orEmpty().Warnings) }
 
 // Frame returns a row for each measure, with the columns measure, value, low and high.
 func (e *Evaluation) Frame() dataframe.DataFrame {
 	if err := e.checkMade(); err != nil {
 		return dataframe.DataFrame{Err: err}
 	}
-	names := series.New(measureNames[:], series.String, "measure")
-	return dataframe.New(append([]series.Series{names}, intervalColumns("value", e.report.Measures[:])...)...)
+	names := series.New(metric.Names(false), series.String, "measure")
+	return dataframe.New(append([]series.Series{names}, intervalColumns("value", e.found.Measures[:])...)...)
 }
 
 // ROC returns the recall at false positive rates from 0 to 1 in steps of 0.01, with the columns
 // false_positive_rate, recall, low, high and threshold.
 func (e *Evaluation) ROC() dataframe.DataFrame {
-	return e.curve(e.orEmpty().report.ROC, "false_positive_rate", "recall", "threshold")
+	return e.curve(e.orEmpty().ROC, "false_positive_rate", "recall", "threshold")
 }
 
 // PrecisionRecall returns the precision at recalls from 0.01 to 1, with the columns recall, precision, low, high and threshold.
 func (e *Evaluation) PrecisionRecall() dataframe.DataFrame {
-	return e.curve(e.orEmpty().report.PrecisionRecall, "recall", "precision", "threshold")
+	return e.curve(e.orEmpty().PrecisionRecall, "recall", "precision", "threshold")
 }
 
 // Calibration returns a row for each tenth of the range of probabilities that has rows. Its columns are probability
 // (the mean), positive_share (estimated, with low and high) and population_share.
 func (e *Evaluation) Calibration() dataframe.DataFrame {
-	return e.curve(e.orEmpty().report.Calibration, "probability", "positive_share", "population_share")
+	return e.curve(e.orEmpty().Calibration, "probability", "positive_share", "population_share")
 }
 
-func (e *Evaluation) curve(points []measure.Point, x, y, last string) dataframe.DataFrame {
+func (e *Evaluation) curve(points []metric.Point, x, y, last string) dataframe.DataFrame {
 	if err := e.checkMade(); err != nil {
 		return dataframe.DataFrame{Err: err}
 	}
-	extra := func(p measure.Point) float64 { return p.Threshold }
+	extra := func(p metric.Point) float64 { return p.Threshold }
 	if last != "threshold" {
-		extra = func(p measure.Point) float64 { return p.Share }
+		extra = func(p metric.Point) float64 { return p.Share }
 	}
 	return dataframe.New(slices.Concat(
-		[]series.Series{seriesFrom(x, points, func(p measure.Point) float64 { return p.X })},
-		intervalColumns(y, project(points, func(p measure.Point) measure.Interval { return p.Y })),
-		[]series.Series{seriesFrom(last, points, extra)},
+		[]series.Series{frames.Series(x, points, func(p metric.Point) float64 { return p.X })},
+		intervalColumns(y, vec.Map(points, func(p metric.Point) metric.Interval { return p.Y })),
+		[]series.Series{frames.Series(last, points, extra)},
 	)...)
 }
 
-func intervalColumns(name string, intervals []measure.Interval) []series.Series {
+func intervalColumns(name string, intervals []metric.Interval) []series.Series {
 	return []series.Series{
-		seriesFrom(name, intervals, func(in measure.Interval) float64 { return in.Value }),
-		seriesFrom("low", intervals, func(in measure.Interval) float64 { return in.Low }),
-		seriesFrom("high", intervals, func(in measure.Interval) float64 { return in.High }),
+		frames.Series(name, intervals, func(in metric.Interval) float64 { return in.Value }),
+		frames.Series("low", intervals, func(in metric.Interval) float64 { return in.Low }),
+		frames.Series("high", intervals, func(in metric.Interval) float64 { return in.High }),
 	}
-}
-
-// project returns one value for each item.
-func project[T, V any](items []T, value func(T) V) []V {
-	values := make([]V, len(items))
-	for i, item := range items {
-		values[i] = value(item)
-	}
-	return values
 }
 
 func (e *Evaluation) view() display.View {
 	if err := e.checkMade(); err != nil {
 		return display.Failed(err)
 	}
-	card := display.Card{Title: e.method, Subtitle: "judged without negatives", Warnings: e.warnings}
-	card.Add("data", "%s, %s labeled, %s", display.Plural(len(e.probabilities), "row"), display.Count(e.labeled), e.sampling)
-	if e.folds > 0 {
-		card.Add("held out", "in %d folds", e.folds)
+	card := display.Card{Title: e.found.Method, Subtitle: "judged without negatives", Warnings: e.found.Warnings}
+	card.Add("data", "%s, %s labeled, %s", display.Plural(len(e.found.Probabilities), "row"), display.Count(e.found.Labeled), e.found.Scheme)
+	if e.found.Folds > 0 {
+		card.Add("held out", "in %d folds", e.found.Folds)
 	}
-	card.Add("prior", "%.3g (%s)", e.prior.value, e.prior.source)
-	all := e.report.Measures
+	card.Add("prior", "%.3g (%s)", e.found.Prior.Value, e.found.Prior.Origin())
+	all := e.found.Measures
 	columns := []display.Column{
-		display.Strings("measure", measureNames[:]),
+		display.Strings("measure", metric.Names(false)),
 		display.Cells("value", len(all), true, func(i int) string { return fmt.Sprintf("%.3f", all[i].Value) }),
 	}
-	if e.report.Resamples > 0 {
+	if e.found.Resamples > 0 {
 		columns = append(columns, display.Cells("95% interval", len(all), true, func(i int) string {
 			return fmt.Sprintf("%.3f to %.3f", all[i].Low, all[i].High)
 		}))
@@ -159,3 +148,5 @@ func (e *Evaluation) view() display.View {
 
 // String sums the evaluation up, as [Show] does in a terminal.
 func (e *Evaluation) String() string { return e.view().String() }
+
+var errNoEvaluation = errors.New("pukit: the evaluation is empty; make it with Evaluate or CrossValidate")

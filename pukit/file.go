@@ -1,11 +1,11 @@
 package pukit
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/go-gota/gota/dataframe"
 
+	"github.com/pukit-go/pukit/internal/frames"
 	"github.com/pukit-go/pukit/internal/table"
 )
 
@@ -42,14 +42,14 @@ type ReadOptions struct {
 func ReadFile(path string, options ...ReadOptions) (dataframe.DataFrame, error) {
 	var chosen ReadOptions
 	if len(options) > 1 {
-		return failedFrame(fmt.Errorf("pukit: ReadFile got %d ReadOptions; put all the settings in one", len(options)))
+		return frames.Failed(fmt.Errorf("pukit: ReadFile got %d ReadOptions; put all the settings in one", len(options)))
 	}
 	if len(options) == 1 {
 		chosen = options[0]
 	}
 	frame, err := table.ReadFile(path, table.Options(chosen))
 	if err != nil {
-		return failedFrame(fmt.Errorf("pukit: %w", err))
+		return frames.Failed(fmt.Errorf("pukit: %w", err))
 	}
 	return frame, nil
 }
@@ -60,27 +60,11 @@ func ReadFile(path string, options ...ReadOptions) (dataframe.DataFrame, error) 
 // Numbers keep every digit. Text that a spreadsheet would run as a formula gets
 // a leading apostrophe, which [ReadFile] removes again.
 func WriteFile(path string, frame dataframe.DataFrame) error {
-	if err := checkFrame(frame); err != nil {
+	if err := frames.Check(frame); err != nil {
 		return err
 	}
 	if err := table.WriteFile(path, table.ColumnsOf(frame)); err != nil {
 		return fmt.Errorf("pukit: %w", err)
 	}
 	return nil
-}
-
-// checkFrame brings out the error that gota keeps inside a frame.
-func checkFrame(frame dataframe.DataFrame) error {
-	if frame.Err != nil {
-		return fmt.Errorf("pukit: the frame carries an error from an earlier step: %w", frame.Err)
-	}
-	if frame.Ncol() == 0 {
-		return errors.New("pukit: the frame has no columns; read one with ReadFile")
-	}
-	return nil
-}
-
-// failedFrame also puts err inside the frame, where gota's own methods look for it.
-func failedFrame(err error) (dataframe.DataFrame, error) {
-	return dataframe.DataFrame{Err: err}, err
 }

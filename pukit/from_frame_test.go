@@ -11,6 +11,7 @@ import (
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
 
+	"github.com/pukit-go/pukit/internal/sample"
 	"github.com/pukit-go/pukit/internal/table"
 )
 
@@ -70,7 +71,7 @@ func TestClassesMayBeCodedUnlikeTheLabel(t *testing.T) {
 
 func TestFromFrameRefusals(t *testing.T) {
 	manyLevels := "s,c"
-	for i := range 3 * (maxCategories + 1) {
+	for i := range 3 * (1000 + 1) {
 		manyLevels += fmt.Sprintf("|%d,c%d", i%2, i/3)
 	}
 	label := Columns{Label: "s"}
@@ -186,11 +187,15 @@ func TestWarningsNameSuspectColumnsOnly(t *testing.T) {
 	}
 }
 
+func learnEncoding(train *Data) sample.Encoding { return sample.LearnEncoding(train.sample()) }
+
+func encoded(e sample.Encoding, data *Data) (*Data, error) { return dataOf(e.Apply(data.sample())) }
+
 func TestEncodingLearnsFromTrainingRowsOnly(t *testing.T) {
 	all := Must(FromFrame(csvFrame("s,x,c|1,1,red|0,3,blue|0,,red|0,2,red|0,100,green|0,,"), Columns{Label: "s"}))
-	e := learnEncoding(all.subset([]int{0, 1, 2, 3}))
-	got := frameText(Must(e.apply(all.subset([]int{1, 4, 5}))).Frame())
-	if want := "x,c=blue,c=red,s|3,1,0,false|100,0.25,0.75,false|2,0.25,0.75,false"; got != want || e.width() != 3 {
+	e := learnEncoding(Must(all.Subset([]int{0, 1, 2, 3})))
+	got := frameText(Must(encoded(e, Must(all.Subset([]int{1, 4, 5})))).Frame())
+	if want := "x,c=blue,c=red,s|3,1,0,false|100,0.25,0.75,false|2,0.25,0.75,false"; got != want || e.Width() != 3 {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -200,13 +205,13 @@ func TestColumnsKeepTheirTrainingKind(t *testing.T) {
 	e := learnEncoding(train)
 	const want = "code=007,code=12,answer=maybe,answer=yes,ok,price=$5,price=free,label|1,0,0,1,1,1,0,false"
 	for _, text := range []string{"code,answer,ok,price|007,yes,Y,$5", "PRICE,extra,ok,answer,code|$5,x,1,TRUE,7"} {
-		if got := frameText(Must(e.apply(Must(FromFrame(csvFrame(text), Columns{})))).Frame()); got != want {
+		if got := frameText(Must(encoded(e, Must(FromFrame(csvFrame(text), Columns{})))).Frame()); got != want {
 			t.Errorf("%s: got %s", text, got)
 		}
 	}
-	_, err := e.apply(Must(FromFrame(csvFrame("code,ok|1,1"), Columns{})))
+	_, err := encoded(e, Must(FromFrame(csvFrame("code,ok|1,1"), Columns{})))
 	errorMentions(t, err, `needs "answer", "price"`)
-	_, err = e.apply(Must(FromFrame(csvFrame("code,answer,ok,price|1,a,1,b|1,a,oops,b"), Columns{})))
+	_, err = encoded(e, Must(FromFrame(csvFrame("code,answer,ok,price|1,a,1,b|1,a,oops,b"), Columns{})))
 	errorMentions(t, err, `row 2, column "ok" is "oops"`)
 }
 
@@ -216,8 +221,8 @@ func TestColumnSetAsideStillReachesAModel(t *testing.T) {
 		text += fmt.Sprintf("|%d,%d,t%d", row%2, row, row)
 	}
 	e := learnEncoding(Must(FromFrame(csvFrame(text), Columns{Label: "s", Categories: []string{"town"}})))
-	test := Must(FromFrame(csvFrame(text), Columns{Label: "s"})).subset([]int{3, 0})
-	if got := Must(Must(e.apply(test)).Values("town=t3")); len(test.features) != 1 || !slices.Equal(got, []float64{1, 0}) {
+	test := Must(Must(FromFrame(csvFrame(text), Columns{Label: "s"})).Subset([]int{3, 0}))
+	if got := Must(Must(encoded(e, test)).Values("town=t3")); len(test.Features()) != 1 || !slices.Equal(got, []float64{1, 0}) {
 		t.Errorf("features %q give %v", test.Features(), got)
 	}
 }

@@ -1,19 +1,15 @@
 package pukit
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"math"
-	"math/rand/v2"
 	"reflect"
-	"slices"
-	"strings"
+
+	"github.com/pukit-go/pukit/internal/labeling"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // A Labeling is one aspect of how [Label] simulates labels: [AtRandom], [ByFeatures], [Markov], [Runs] or [Background].
 type Labeling interface {
-	addTo(plan *labelPlan) error
+	scheme() labeling.Scheme
 }
 
 // Label returns data whose labels are simulated from its true classes, with the true propensities
@@ -26,191 +22,69 @@ type Labeling interface {
 // A row's propensity is its chance of a label if it is positive, given its features and the label
 // and class of the row before. Negative rows have one too.
 func Label(data *Data, seed int, labelings ...Labeling) (*Data, error) {
-	plan, err := planLabels(data, labelings)
-	if err != nil {
-		return nil, err
-	}
-	out := *data
-	rng := newRand(seed, "label")
-	if plan.chain == nil && plan.tilt == nil {
-		out.labels, out.propensities = plan.drawExactly(rng)
-	} else {
-		odds, expected := plan.solve()
-		out.labels, out.propensities = plan.draw(odds, rng)
-		if math.Abs(expected-plan.frequency) > 1e-4 {
-			plan.warn("a Frequency of %v is out of reach: %s. The share reached is %.3f (%.3f on average over seeds)",
-				plan.frequency, plan.obstacle, float64(out.Labeled())/float64(plan.positives), expected)
+	return dataOf(labeling.Label(data.sample(), seed, schemesOf(labelings)...))
+}
+
+func schemesOf(labelings []Labeling) []labeling.Scheme {
+	return vec.Map(labelings, func(l Labeling) labeling.Scheme {
+		if v := reflect.ValueOf(l); !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() {
+			return nil
 		}
-	}
-	if out.Labeled() == 0 {
-		return nil, fmt.Errorf("pukit: a Frequency of %v labeled none of the %d positives; raise it or use more rows", plan.frequency, plan.positives)
-	}
-	out.warnings = slices.DeleteFunc(data.Warnings(), func(w string) bool { return strings.HasPrefix(w, labelingWarning) })
-	out.warnings = append(out.warnings, plan.warnings...)
-	if plan.background != nil {
-		return plan.background.resample(&out, rng), nil
-	}
-	return &out, nil
+		return l.scheme()
+	})
 }
 
-// labelingWarning opens the warnings that go when their labels do.
-const labelingWarning = "simulated labels: "
-
-// A labelPlan gathers what the labelings ask for.
-type labelPlan struct {
-	data      *Data
-	positives int
-	frequency float64
-	// chain has one free odds, which raises the share labeled. Nil means that rows are independent.
-	chain      func(free float64) labelOdds
-	obstacle   string    // why the chain may miss the frequency
-	tilt       []float64 // multiplies each row's odds; nil means 1
-	background *Background
-	warnings   []string
+// AtRandom selects positives completely at random (SCAR). Alone, it labels exactly round(Frequency·positives) rows.
+type AtRandom struct {
+	Frequency float64 // the share of positives to label; see [Label] for 0
 }
 
-// labelOdds are a positive row's odds of a label, by what the row before it is. They may be 0 or +Inf.
-type labelOdds struct {
-	start  float64 // negative, or there is none
-	keep   float64 // labeled
-	resume float64 // an unlabeled positive
+func (l AtRandom) scheme() labeling.Scheme { return labeling.AtRandom(l) }
+
+// Markov is the sequential bias of the DeepSPU paper (appendix A.7). Each run of positives starts
+// labeled. At each later row labeling stops with a chance that is solved so that Frequency is met on
+// average; once stopped, it resumes with chance Resume.
+//
+// As every run's first row is labeled, short runs put a floor under Frequency. Below it labeling stops
+// after every label, and the data gets a warning with the share reached.
+type Markov struct {
+	Frequency float64 // the share of positives to label; see [Label] for 0
+	Resume    float64 // 0 means 0.01, as in the paper
 }
 
-func planLabels(data *Data, labelings []Labeling) (*labelPlan, error) {
-	if err := data.checkMade(); err != nil {
-		return nil, err
-	}
-	plan := &labelPlan{data: data, positives: count(data.classes)}
-	switch {
-	case data.classes == nil:
-		return nil, errors.New("pukit: simulating labels needs the true classes; give them as Columns.Class or Table.Classes")
-	case plan.positives == 0:
-		return nil, errors.New("pukit: no row is truly positive, so none can be labeled")
-	case data.sampling == CaseControl:
-		return nil, errors.New("pukit: the data is already case-control; label one draw from the population, and add Background{}")
-	}
-	for i, labeling := range labelings {
-		if v := reflect.ValueOf(labeling); !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() {
-			return nil, fmt.Errorf("pukit: labeling %d is nil; give one such as AtRandom{Frequency: 0.1}", i+1)
-		}
-		if err := labeling.addTo(plan); err != nil {
-			return nil, err
-		}
-	}
-	plan.frequency = cmp.Or(plan.frequency, 0.1)
-	return plan, nil
+func (l Markov) scheme() labeling.Scheme { return labeling.Markov(l) }
+
+// Runs labels in runs that may start anywhere, so that a label says nothing of where a run of
+// positives begins. Every positive is labeled with chance Frequency, but not independently of the
+// row before: labeling stops with chance 1/Length, and resumes at the rate that keeps the balance.
+type Runs struct {
+	Frequency float64 // the share of positives to label; see [Label] for 0
+	// Length is the mean length of a run of labels, were it never cut short by the positives ending.
+	// 0 means the length at which labeling resumes with chance 0.01: 11 rows at a Frequency of 0.1.
+	Length float64
 }
 
-func (p *labelPlan) warn(format string, args ...any) {
-	p.warnings = append(p.warnings, labelingWarning+fmt.Sprintf(format, args...))
+func (l Runs) scheme() labeling.Scheme { return labeling.Runs(l) }
+
+// ByFeatures makes labeling depend on the features (selected at random, SAR). It adds Strength·t to each
+// row's log-odds of a label, where t is a score with mean 0 and standard deviation 1 among the positives,
+// cut at ±5. The rest of the log-odds is solved so that Frequency is met on average.
+type ByFeatures struct {
+	Frequency float64 // the share of positives to label; see [Label] for 0
+	// Strength is 1.5 for a strong bias. Below 0 it favours low scores; 0 is no bias, with a warning.
+	Strength float64
+	// Columns names the numeric features whose standardised values add up to the score. Nil means how
+	// typical a row is of the positives: its position along the line between the two classes' means.
+	Columns []string
 }
 
-func (p *labelPlan) setFrequency(frequency float64) error {
-	switch {
-	case !(frequency >= 0 && frequency <= 1):
-		return fmt.Errorf("pukit: Frequency is %v; give the share of positives to label, above 0 and at most 1", frequency)
-	case frequency != 0 && p.frequency != 0 && frequency != p.frequency:
-		return fmt.Errorf("pukit: one labeling has Frequency %v and another %v; they share it, so set it once", p.frequency, frequency)
-	}
-	p.frequency = cmp.Or(frequency, p.frequency)
-	return nil
+func (l ByFeatures) scheme() labeling.Scheme { return labeling.ByFeatures(l) }
+
+// Background makes the result of [Label] case-control: a table of the labeled positives, followed by
+// unlabeled rows drawn from all rows, whether labeled or not. A row can thus appear in both draws, so
+// split the data before labeling it. Sequences serve to draw the labels and are then dropped.
+type Background struct {
+	Rows int // how many unlabeled rows to draw, without replacement; 0 means all
 }
 
-func (p *labelPlan) setChain(chain func(free float64) labelOdds, obstacle string) error {
-	switch {
-	case p.data.sequences == nil:
-		return errors.New("pukit: Markov and Runs need sequences; name a Sequence or Time column, or use AtRandom or ByFeatures")
-	case p.chain != nil:
-		return errors.New("pukit: Markov and Runs each say how a label follows the one before; give only one")
-	}
-	p.chain, p.obstacle = chain, obstacle
-	return nil
-}
-
-// drawExactly labels round(frequency·positives) rows, all such sets being equally likely.
-func (p *labelPlan) drawExactly(rng *rand.Rand) (labels []bool, propensities []float64) {
-	rows := p.positiveRows()
-	rng.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
-	n := math.Round(p.frequency * float64(p.positives))
-	labels = make([]bool, p.data.Rows())
-	for _, row := range rows[:int(n)] {
-		labels[row] = true
-	}
-	return labels, slices.Repeat([]float64{n / float64(p.positives)}, len(labels))
-}
-
-func (p *labelPlan) positiveRows() []int {
-	return slices.DeleteFunc(span(0, p.data.Rows()), func(row int) bool { return !p.data.classes[row] })
-}
-
-// order lists the rows as the chain visits them. Without a chain the order plays no part.
-func (p *labelPlan) order() [][]int {
-	if p.chain == nil {
-		return [][]int{span(0, p.data.Rows())}
-	}
-	return p.data.sequences
-}
-
-func (p *labelPlan) propensity(odds float64, row int) float64 {
-	if p.tilt != nil {
-		odds *= p.tilt[row]
-	}
-	return 1 / (1 + 1/odds)
-}
-
-// solve bisects the free odds until the expected share labeled is the frequency, or as near as it gets.
-func (p *labelPlan) solve() (odds labelOdds, expected float64) {
-	order := p.order()
-	low, high := -2.0*maxLogTilt, 2.0*maxLogTilt
-	for high-low > 1e-9 {
-		middle := (low + high) / 2
-		free := math.Exp(middle)
-		if odds = (labelOdds{free, free, free}); p.chain != nil {
-			odds = p.chain(free)
-		}
-		if expected = p.expectedShare(odds, order); expected > p.frequency {
-			high = middle
-		} else {
-			low = middle
-		}
-	}
-	return odds, expected
-}
-
-// expectedShare carries each row's chance of a label forward through its run of positives.
-func (p *labelPlan) expectedShare(odds labelOdds, order [][]int) float64 {
-	var sum, chance float64
-	for _, rows := range order {
-		for i, row := range rows {
-			switch {
-			case !p.data.classes[row]:
-				continue
-			case i == 0 || !p.data.classes[rows[i-1]]:
-				chance = p.propensity(odds.start, row)
-			default:
-				chance = chance*p.propensity(odds.keep, row) + (1-chance)*p.propensity(odds.resume, row)
-			}
-			sum += chance
-		}
-	}
-	return sum / float64(p.positives)
-}
-
-func (p *labelPlan) draw(odds labelOdds, rng *rand.Rand) (labels []bool, propensities []float64) {
-	labels, propensities = make([]bool, p.data.Rows()), make([]float64, p.data.Rows())
-	for _, rows := range p.order() {
-		next := odds.start
-		for _, row := range rows {
-			propensities[row] = p.propensity(next, row)
-			switch {
-			case !p.data.classes[row]:
-				next = odds.start
-			case rng.Float64() < propensities[row]:
-				labels[row], next = true, odds.keep
-			default:
-				next = odds.resume
-			}
-		}
-	}
-	return labels, propensities
-}
+func (l Background) scheme() labeling.Scheme { return labeling.Background(l) }

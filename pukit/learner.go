@@ -2,6 +2,11 @@ package pukit
 
 import (
 	"context"
+	"reflect"
+
+	"github.com/pukit-go/pukit/internal/learn"
+	"github.com/pukit-go/pukit/internal/model"
+	"github.com/pukit-go/pukit/internal/settings"
 )
 
 // A Learner is a method with its settings. Pass one to [Fit], which checks the data against
@@ -32,12 +37,13 @@ type Job struct {
 	Prior   float64         // given or estimated; 0 if there is none and the learner needs none
 	Seed    int             // fixes every draw
 
-	monitor *monitor
+	monitor     *learn.Monitor
+	estimatedBy string // who gave Prior, if not the user
 }
 
 // Record adds one step to the model's history and to the live loss curve.
 // The term named "cost" is the total.
-func (j Job) Record(phase string, terms map[string]float64) { j.monitor.record(phase, terms) }
+func (j Job) Record(phase string, terms map[string]float64) { j.inward().Record(phase, terms) }
 
 // A Result is what a learner returns. Only Scorer is needed; Fit derives what is left out.
 // Slices have one value for each training row.
@@ -52,13 +58,65 @@ type Result struct {
 	Details       map[string]float64 // anything else that was learned, by name
 	Warnings      []string
 
-	priorSource    string  // when Prior is no estimate
-	method, reason string  // when the learner chose another
-	threshold      float64 // when the model starts with one other than 0.5
+	ours learn.Result // what a built-in learner said beyond those
 }
 
 // A Scorer is the part of a model that a learner makes. It is given data with the training features in
 // their order, and no labels. A row's probability may depend only on that row and its own sequence's past.
 type Scorer interface {
 	Probabilities(data *Data) ([]float64, error)
+}
+
+// RegisterScorer lets models with a [Scorer] of your own be saved and loaded, as JSON, under the
+// name of its type. Call it from an init function. The scorer must keep its state in exported fields.
+func RegisterScorer[S Scorer]() {
+	model.RegisterWrapped(reflect.TypeFor[S]().String(), func(s S) model.Scorer { return usersScorer{s} })
+}
+
+// Named returns the learner under another name, for tables and figures.
+// A name such as "DeepSPU (no PMC)" keeps the method's colour where that is free.
+func Named(name string, learner Learner) Learner { return named{learner, name} }
+
+type named struct {
+	Learner
+	name string
+}
+
+func (n named) Traits() Traits {
+	traits := n.Learner.Traits()
+	traits.Name = n.name
+	return traits
+}
+
+// unnamed undoes Named, so that a new name costs no new fit.
+func unnamed(learner Learner) Learner {
+	if n, ok := learner.(named); ok {
+		return unnamed(n.Learner)
+	}
+	return learner
+}
+
+// Off turns off a setting whose zero value means its default.
+const Off = settings.Off
+
+// Training holds the settings that all network learners share. On sequences the network is a GRU, and on a table it has
+// rectified hidden layers; either ends in one linear unit. Features are standardised and clipped at 5 standard deviations.
+// The optimiser is Adam, and the last step's weights are the model unless EarlyStopping is set.
+//
+// A field that is 0 takes the default in its comment, for sequences / for tables, unless the learner names another.
+type Training struct {
+	Width        int     // units in a hidden layer: 10 / 32
+	Depth        int     // hidden layers: 1. Off gives a linear model.
+	Components   int     // principal components kept when there are more features: 32 / Off
+	Steps        int     // updates: 400
+	Epochs       int     // passes over the data, in place of Steps
+	Batch        int     // windows / rows in a step: 32 / 512
+	Window       int     // rows in a window, for sequences only: 32
+	LearningRate float64 // at the start, falling linearly to zero: 0.01, or 0.1 for a linear model
+	WeightDecay  float64 // the L2 penalty: Off / 0.003
+	Noise        float64 // the standard deviation of noise added to the inputs in training: 1 / Off
+
+	// EarlyStopping is the share of the data, such as 0.2, that is held out as by [Split] to watch the PU [Risk]. Training ends
+	// when that has not fallen for a quarter of the steps, and keeps the best weights. History gives it as validation_risk. 0 is Off.
+	EarlyStopping float64
 }

@@ -1,9 +1,11 @@
 package pukit
 
 import (
+	"errors"
 	"fmt"
 
-	"github.com/pukit-go/pukit/internal/measure"
+	"github.com/pukit-go/pukit/internal/display"
+	"github.com/pukit-go/pukit/internal/infer/metric"
 )
 
 // A Measure judges a model with no negatives and no true classes. Below, π is the prior, r is the share of labeled rows
@@ -13,50 +15,74 @@ type Measure int
 
 const (
 	// AUC is the area under the ROC curve. The order in which it puts models does not depend on the prior.
-	AUC Measure = measure.AUC
+	AUC Measure = metric.AUC
 	// BalancedAccuracy is (r + 1 − f)/2.
-	BalancedAccuracy Measure = measure.BalancedAccuracy
+	BalancedAccuracy Measure = metric.BalancedAccuracy
 	// F1 is 2πr/(q + π).
-	F1 Measure = measure.F1
+	F1 Measure = metric.F1
 	// Precision is πr/q, and 0 when no row is called positive.
-	Precision Measure = measure.Precision
+	Precision Measure = metric.Precision
 	// Recall is r. It needs no prior.
-	Recall Measure = measure.Recall
+	Recall Measure = metric.Recall
 	// Accuracy is πr + (1 − π)(1 − f).
-	Accuracy Measure = measure.Accuracy
+	Accuracy Measure = metric.Accuracy
 	// LeeLiu is r²/q (Lee and Liu 2003), which is precision·recall/π and needs no prior.
 	// Calling every row positive gives 1, and a perfect model 1/π.
-	LeeLiu Measure = measure.LeeLiu
+	LeeLiu Measure = metric.LeeLiu
 	// Risk is the non-negative PU risk with the squared loss: an estimate of the Brier score. Lower is better.
-	Risk Measure = measure.Risk
+	Risk Measure = metric.Risk
 	// CalibrationError is the mean gap between probability and share of positives, over ten bins. Lower is better.
-	CalibrationError Measure = measure.CalibrationError
+	CalibrationError Measure = metric.CalibrationError
 )
-
-var measureNames = [measure.Count]string{
-	AUC: "auc", BalancedAccuracy: "balanced_accuracy", F1: "f1", Precision: "precision", Recall: "recall",
-	Accuracy: "accuracy", LeeLiu: "lee_liu", Risk: "risk", CalibrationError: "calibration_error",
-}
 
 // String returns the measure's name in frames, such as "balanced_accuracy".
 func (m Measure) String() string {
 	if m.check() != nil {
 		return fmt.Sprintf("Measure(%d)", int(m))
 	}
-	return measureNames[m]
+	return metric.Table[m].Name
 }
 
 func (m Measure) check() error {
-	if m < 0 || m >= measure.Count {
+	if m < 0 || m >= metric.Count {
 		return fmt.Errorf("pukit: the Measure is %d; use one such as AUC, F1 or Risk", int(m))
 	}
 	return nil
 }
 
-// merit turns a value of the measure into one where higher is better.
-func (m Measure) merit(value float64) float64 {
-	if m == Risk || m == CalibrationError {
-		return -value
-	}
-	return value
+// Scores measures a model against the true classes. All but AUC depend on its threshold.
+type Scores struct {
+	BalancedAccuracy float64 // the mean of the two classes' recalls
+	F1               float64
+	AUC              float64 // the area under the ROC curve
+	Accuracy         float64
+	Precision        float64 // 0 when no row is called positive
+	Recall           float64
 }
+
+// Score measures the model on data that carries true classes.
+// In case-control data it uses the unlabeled rows, since only they are a draw from the population.
+func (m *Model) Score(data *Data) (Scores, error) {
+	probabilities, err := m.Probabilities(data)
+	if err != nil {
+		return Scores{}, err
+	}
+	if data.rows.Classes == nil {
+		return Scores{}, errors.New("pukit: scoring needs the true classes, and the data has none; name their column in Columns.Class")
+	}
+	v, err := metric.Against(data.sample(), probabilities, m.Threshold())
+	return Scores{BalancedAccuracy: v[BalancedAccuracy], F1: v[F1], AUC: v[AUC], Accuracy: v[Accuracy], Precision: v[Precision], Recall: v[Recall]}, err
+}
+
+func (s Scores) view() display.View {
+	column := func(name string, v float64) display.Column {
+		return display.Cells(name, 1, true, func(int) string { return fmt.Sprintf("%.3f", v) })
+	}
+	return display.Table{Columns: []display.Column{
+		column("balanced accuracy", s.BalancedAccuracy), column("F1", s.F1), column("AUC", s.AUC),
+		column("accuracy", s.Accuracy), column("precision", s.Precision), column("recall", s.Recall),
+	}}.View()
+}
+
+// String returns the scores as a table.
+func (s Scores) String() string { return s.view().String() }

@@ -2,88 +2,57 @@ package pukit
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
 
-	"github.com/pukit-go/pukit/internal/table"
+	"github.com/pukit-go/pukit/internal/display"
+	"github.com/pukit-go/pukit/internal/fit"
+	"github.com/pukit-go/pukit/internal/frames"
+	"github.com/pukit-go/pukit/internal/model"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // A Model is what [Fit] returns. It holds its own preprocessing, finds its columns by name,
 // needs no labels to predict, and never changes.
-type Model struct {
-	record record
-	scorer Scorer
+type Model struct{ fitted model.Model }
+
+// inner is nil for nil, which every call inward refuses.
+func (m *Model) inner() *model.Model {
+	if m == nil {
+		return nil
+	}
+	return &m.fitted
 }
 
-var errNoModel = errors.New("pukit: the model is empty; make it with Fit or LoadModel")
-
-func (m *Model) checkMade() error {
-	if m == nil || m.scorer == nil {
-		return errNoModel
+func modelOf(m *model.Model, err error) (*Model, error) {
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	return &Model{*m}, nil
 }
 
 // DataFrom takes from a frame the columns that the model was trained on, by name, for prediction.
 // It ignores all others, labels included. [Data.Warnings] lists the categories that the model never saw.
 func (m *Model) DataFrom(frame dataframe.DataFrame) (*Data, error) {
-	if err := cmp.Or(m.checkMade(), checkRows(frame)); err != nil {
+	if err := cmp.Or(m.inner().CheckMade(), frames.CheckRows(frame)); err != nil {
 		return nil, err
 	}
-	var columns Columns
-	if _, rowByRow := m.scorer.(linearScorer); !rowByRow {
-		columns = Columns{Sequence: m.record.Sequence, Time: m.record.Time}
-	}
-	needed := slices.DeleteFunc([]string{columns.Sequence, columns.Time}, func(name string) bool { return name == "" })
-	for _, column := range m.record.Encoding {
-		needed = append(needed, column.Name)
-	}
-	all, names := table.ColumnsOf(frame), frame.Names()
-	kept := make([]table.Column, len(needed))
-	for i, name := range needed {
-		j := table.FindName(names, name)
-		if j < 0 {
-			return nil, fmt.Errorf("pukit: the model needs a column %q, and there are only %s; add it, or rename the column that holds it", name, table.List(names))
-		}
-		kept[i] = all[j]
-	}
-	data, err := source{kept, rowName}.data(columns)
-	if err == nil {
-		m.record.Encoding.warnOfUnseen(data)
-	}
-	return data, err
+	return dataOf(frames.ForModel(frame, m.inner()))
 }
 
 // Probabilities returns each row's probability of being positive, from its features and,
 // in a sequence, those of the rows before it. It reads no labels.
 func (m *Model) Probabilities(data *Data) (probabilities []float64, err error) {
-	if err := cmp.Or(m.checkMade(), data.checkMade()); err != nil {
+	if err := m.inner().CheckMade(); err != nil {
 		return nil, err
 	}
-	defer func() { err = failure(m.Method(), recover(), err) }()
-	encoded, err := m.record.Encoding.apply(data)
-	if err != nil {
-		return nil, err
-	}
-	return m.score(encoded)
-}
-
-func (m *Model) score(encoded *Data) ([]float64, error) {
-	blind := encoded.withoutTruth()
-	blind.labels = make([]bool, encoded.Rows())
-	probabilities, err := m.scorer.Probabilities(blind)
-	if err != nil {
-		return nil, err
-	}
-	if err := checkProbabilities("probabilities", probabilities, encoded.Rows()); err != nil {
-		return nil, err
-	}
-	return probabilities, nil
+	defer func() { err = fit.Failure(m.Method(), recover(), err) }()
+	return m.fitted.Probabilities(data.sample())
 }
 
 // Predict reports for each row whether its probability is above the model's threshold.
@@ -92,66 +61,54 @@ func (m *Model) Predict(data *Data) ([]bool, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m.classify(probabilities), nil
-}
-
-func (m *Model) classify(probabilities []float64) []bool {
-	classes := make([]bool, len(probabilities))
-	for row, p := range probabilities {
-		classes[row] = p > m.record.Threshold
-	}
-	return classes
+	return m.fitted.Calls(probabilities), nil
 }
 
 // Posteriors answers "which of my unlabeled rows are positives?". It returns each training row's
 // probability of being positive given the features and the labels, which is 1 for a labeled row.
-func (m *Model) Posteriors() []float64 { return slices.Clone(m.record.Posteriors) }
+func (m *Model) Posteriors() []float64 { return slices.Clone(m.fitted.Posteriors) }
 
 // Propensities returns each training row's chance of being labeled if it is positive. For a learner
 // that takes labeling to be completely at random, that is the label frequency in every row.
-func (m *Model) Propensities() []float64 {
-	if m.record.Propensities == nil {
-		return slices.Repeat([]float64{m.record.LabelFrequency}, m.record.Rows)
-	}
-	return slices.Clone(m.record.Propensities)
-}
+func (m *Model) Propensities() []float64 { return m.fitted.RowPropensities() }
 
 // Method returns the learner's name or, after [Auto], that of the method that it chose.
-func (m *Model) Method() string { return m.record.Method }
+func (m *Model) Method() string { return m.fitted.Method }
 
 // Reason says what [Auto] chose and why. It is empty after any other learner.
-func (m *Model) Reason() string { return m.record.Reason }
+func (m *Model) Reason() string { return m.fitted.Reason }
 
 // Settings returns the learner's fields that were not zero, as text, by name.
-func (m *Model) Settings() map[string]string { return maps.Clone(m.record.Settings) }
+func (m *Model) Settings() map[string]string { return maps.Clone(m.fitted.Settings) }
 
 // Backend returns what the model was trained on: "xla:cpu", "xla:cuda" or "go".
-func (m *Model) Backend() string { return m.record.Backend }
+func (m *Model) Backend() string { return m.fitted.Backend }
 
-// Prior returns the share of positives in the population, as given or estimated.
-func (m *Model) Prior() float64 { return m.record.Prior }
+// Prior returns the share of positives in the population, as given or estimated. A model whose scores imply no prior, such as
+// that of PN, Bagging, Spy or VPU, returns the share that PriorSource names, and [Evaluate] does not use it.
+func (m *Model) Prior() float64 { return m.fitted.Prior }
 
 // PriorSource says where the prior came from, such as "given" or "estimated by MLR".
-func (m *Model) PriorSource() string { return m.record.PriorSource }
+func (m *Model) PriorSource() string { return m.fitted.PriorSource }
 
 // LabelFrequency returns the share of the training data's positives that are labeled, as the prior implies it.
-func (m *Model) LabelFrequency() float64 { return m.record.LabelFrequency }
+func (m *Model) LabelFrequency() float64 { return m.fitted.LabelFrequency }
 
 // Details returns whatever else the learner learned, by name. Each learner's comment lists its own.
-func (m *Model) Details() map[string]float64 { return maps.Clone(m.record.Details) }
+func (m *Model) Details() map[string]float64 { return maps.Clone(m.fitted.Details) }
 
 // Warnings lists reasons to doubt the model, those about its data included.
-func (m *Model) Warnings() []string { return slices.Clone(m.record.Warnings) }
+func (m *Model) Warnings() []string { return slices.Clone(m.fitted.Warnings) }
 
 // History returns a row for each step of training, with the columns step, phase and cost, then one for
 // each term of the cost, before weighting. A term is NaN in a phase that does not have it.
 func (m *Model) History() dataframe.DataFrame {
-	phases := make([]string, len(m.record.History))
-	for i, s := range m.record.History {
+	phases := make([]string, len(m.fitted.History))
+	for i, s := range m.fitted.History {
 		phases[i] = s.Phase
 	}
-	columns := []series.Series{series.New(span(1, len(phases)+1), series.Int, "step"), series.New(phases, series.String, "phase")}
-	names, terms := termColumns(m.record.History)
+	columns := []series.Series{series.New(vec.Span(1, len(phases)+1), series.Int, "step"), series.New(phases, series.String, "phase")}
+	names, terms := model.TermColumns(m.fitted.History)
 	for i, name := range names {
 		columns = append(columns, series.New(terms[i], series.Float, name))
 	}
@@ -161,12 +118,67 @@ func (m *Model) History() dataframe.DataFrame {
 // Coefficients returns a linear model's columns feature and coefficient: the change in the logit for one unit
 // of the feature. A category gives one feature, "column=value", for each value. The intercept is in Details.
 func (m *Model) Coefficients() (dataframe.DataFrame, error) {
-	if err := m.checkMade(); err != nil {
+	if err := m.inner().CheckMade(); err != nil {
 		return dataframe.DataFrame{}, err
 	}
-	linear, ok := m.scorer.(linearScorer)
+	scorer, ok := m.fitted.Scorer.(model.Linear)
 	if !ok {
 		return dataframe.DataFrame{}, fmt.Errorf("pukit: this %s model has no coefficients; MLR, ElkanNoto and Logistic give them", m.Method())
 	}
-	return dataframe.New(series.New(linear.Features, series.String, "feature"), series.New(linear.Weights, series.Float, "coefficient")), nil
+	features, weights, _ := scorer.Coefficients()
+	return dataframe.New(series.New(features, series.String, "feature"), series.New(weights, series.Float, "coefficient")), nil
 }
+
+// Save writes the model to a file, whole or not at all. [LoadModel] reads it.
+func (m *Model) Save(path string) error { return m.inner().Save(path) }
+
+// LoadModel reads a file that [Model.Save] wrote, in this or any earlier release.
+// The file is only data: loading it runs no code.
+func LoadModel(path string) (*Model, error) { return modelOf(model.Load(path)) }
+
+// MarshalJSON returns what Save writes, so that a [Scorer] of your own can hold models.
+func (m *Model) MarshalJSON() ([]byte, error) { return m.inner().MarshalJSON() }
+
+// UnmarshalJSON reads what MarshalJSON wrote into an empty Model.
+func (m *Model) UnmarshalJSON(content []byte) error { return m.fitted.UnmarshalJSON(content) }
+
+func (m *Model) view() display.View {
+	if err := m.inner().CheckMade(); err != nil {
+		return display.Failed(err)
+	}
+	r := m.fitted
+	card := display.Card{Title: r.Method, Subtitle: "trained on " + r.Backend, Warnings: r.Warnings}
+	if r.Reason != "" {
+		card.Add("choice", "%s", r.Reason)
+	}
+	card.Add("data", "%s, %s labeled, %s, %s", display.Plural(r.Rows, "row"), display.Count(r.Labeled),
+		display.Plural(len(r.Encoding), "feature"), r.Sampling)
+	if r.ClassPrior().Known() {
+		card.Add("prior", "%.3g (%s)", r.Prior, r.PriorSource)
+		card.Add("label frequency", "%.3g", r.LabelFrequency)
+	} else {
+		card.Add("prior", "none (%s is %.3g)", r.PriorSource, r.Prior)
+	}
+	card.Add("threshold", "%.3g", r.Threshold)
+	for _, name := range slices.Sorted(maps.Keys(r.Details)) {
+		if r.Reason == "" || !strings.HasPrefix(name, "loss of ") { // the reason gives those
+			card.Add(name, "%.3g", r.Details[name])
+		}
+	}
+	var settings []string
+	for _, name := range slices.Sorted(maps.Keys(r.Settings)) {
+		if name != "Prior" {
+			settings = append(settings, name+": "+r.Settings[name])
+		}
+	}
+	if settings != nil {
+		card.Add("settings", "%s", strings.Join(settings, ", "))
+	}
+	if rows := model.FactsOf(r.Scorer).TrainingRows; rows > 0 {
+		card.Add("stores", "%s of the training data, as its kernel's landmarks; mind that before you share it", display.Plural(rows, "row"))
+	}
+	return card.View()
+}
+
+// String sums the model up, as [Show] does in a terminal.
+func (m *Model) String() string { return m.view().String() }

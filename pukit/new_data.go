@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/pukit-go/pukit/internal/numeric"
+	"github.com/pukit-go/pukit/internal/sample"
 )
 
 // Table describes data that is already in slices, for [NewData].
@@ -26,34 +26,34 @@ type Table struct {
 
 // NewData copies a Table into Data.
 func NewData(t Table) (*Data, error) {
-	if err := t.check(); err != nil {
+	if err := cmp.Or(t.check(), t.Sampling.check()); err != nil {
 		return nil, err
 	}
-	d := &Data{
-		labels:      make([]bool, len(t.Rows)),
-		classes:     slices.Clone(t.Classes),
-		sequenceIDs: slices.Clone(t.Sequences),
-		times:       slices.Clone(t.Times),
-		sampling:    t.Sampling,
+	d := &sample.Sample{
+		Labels:      make([]bool, len(t.Rows)),
+		Classes:     slices.Clone(t.Classes),
+		SequenceIDs: slices.Clone(t.Sequences),
+		Times:       slices.Clone(t.Times),
+		CaseControl: t.Sampling == CaseControl,
 	}
-	copy(d.labels, t.Labels)
-	d.propensities = slices.Clone(t.Propensities)
+	copy(d.Labels, t.Labels)
+	d.Propensities = slices.Clone(t.Propensities)
 	for j := range t.Rows[0] {
 		name := fmt.Sprint("x", j+1)
 		if t.Features != nil {
 			name = t.Features[j]
 		}
-		d.features = append(d.features, feature{name: name, values: make([]float64, len(t.Rows))})
+		d.Features = append(d.Features, sample.Feature{Name: name, Values: make([]float64, len(t.Rows))})
 	}
 	for i, row := range t.Rows {
 		for j, v := range row {
 			if math.IsNaN(v) && !t.NaNIsMissing {
-				return nil, fmt.Errorf("pukit: row %d, column %q is NaN; mend it, or set NaNIsMissing to have it filled", i+1, d.features[j].name)
+				return nil, fmt.Errorf("pukit: row %d, column %q is NaN; mend it, or set NaNIsMissing to have it filled", i+1, d.Features[j].Name)
 			}
-			d.features[j].values[i] = v
+			d.Features[j].Values[i] = v
 		}
 	}
-	return d.finish()
+	return dataOf(d.Finish())
 }
 
 func (t Table) check() error {
@@ -88,57 +88,4 @@ func (t Table) check() error {
 		}
 	}
 	return nil
-}
-
-// finish checks what all Data must satisfy, and groups the rows into sequences.
-func (d *Data) finish() (*Data, error) {
-	if err := d.sampling.check(); err != nil {
-		return nil, err
-	}
-	if len(d.features) == 0 {
-		return nil, errors.New("pukit: there is no feature column; a learner needs at least one")
-	}
-	seen := map[string]bool{}
-	for _, f := range d.features {
-		if seen[f.name] {
-			return nil, fmt.Errorf("pukit: two features are named %q; rename one, as models find their columns by name", f.name)
-		}
-		seen[f.name] = true
-		if row := slices.IndexFunc(f.values, func(v float64) bool { return math.IsInf(v, 0) }); row >= 0 {
-			return nil, fmt.Errorf("pukit: row %d, column %q is %v; replace it with a finite or a missing value", row+1, f.name, f.values[row])
-		}
-	}
-	for row, t := range d.times {
-		if !numeric.Finite(t) {
-			return nil, fmt.Errorf("pukit: the time of row %d is %v; give every row a time, or drop the row", row+1, t)
-		}
-	}
-	d.sequences = groupSequences(d.Rows(), d.sequenceIDs, d.times)
-	return d, nil
-}
-
-// groupSequences lists sequences in the order of their first rows. Rows with equal times keep their order.
-func groupSequences(rows int, ids []string, times []float64) [][]int {
-	var sequences [][]int
-	switch {
-	case ids != nil:
-		index := map[string]int{}
-		for row, id := range ids {
-			i, known := index[id]
-			if !known {
-				i = len(sequences)
-				index[id] = i
-				sequences = append(sequences, nil)
-			}
-			sequences[i] = append(sequences[i], row)
-		}
-	case times != nil:
-		sequences = [][]int{span(0, rows)}
-	}
-	if times != nil {
-		for _, sequence := range sequences {
-			slices.SortStableFunc(sequence, func(a, b int) int { return cmp.Compare(times[a], times[b]) })
-		}
-	}
-	return sequences
 }

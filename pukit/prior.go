@@ -1,10 +1,13 @@
 package pukit
 
 import (
-	"fmt"
+	"cmp"
 
 	"github.com/pukit-go/pukit/internal/display"
-	"github.com/pukit-go/pukit/internal/numeric"
+	"github.com/pukit-go/pukit/internal/fit"
+	"github.com/pukit-go/pukit/internal/infer/prior"
+	"github.com/pukit-go/pukit/internal/learn"
+	"github.com/pukit-go/pukit/internal/learn/linear"
 )
 
 // A PriorEstimator estimates the share of positives in the population. [MLR], [BBE], [TIcE] and [ElkanNoto]
@@ -26,80 +29,23 @@ type PriorEstimate struct {
 }
 
 // EstimatePrior estimates the prior of the data. A nil estimator means the one that [Fit] uses for a
-// learner that was given no prior: the label chain for one-sample sequences, and otherwise [Auto]'s,
-// which is MLR's unless the boundary is curved.
-func EstimatePrior(estimator PriorEstimator, data *Data, options ...Option) (estimate PriorEstimate, err error) {
-	traits := Traits{Name: "estimating the prior"}
-	defer func() { err = failure(traits.Name, recover(), err) }()
-	if err := traits.accepts(data); err != nil {
-		return PriorEstimate{}, err
+// learner that was given no prior: [Auto]'s.
+func EstimatePrior(estimator PriorEstimator, data *Data, options ...Option) (PriorEstimate, error) {
+	var inner learn.Estimator
+	if estimator != nil {
+		inner = adaptedEstimator{estimator}
 	}
-	if estimator == nil {
-		estimator = defaultEstimator(data)
-	}
-	o := collect(options)
-	return cached(o.key("prior", data.withoutTruth(), estimator), func() (PriorEstimate, error) {
-		return estimatePrior(estimator, traits, data, o)
-	})
-}
-
-func estimatePrior(estimator PriorEstimator, traits Traits, data *Data, o options) (estimate PriorEstimate, err error) {
-	job, _, err := newJob(traits, data, o)
+	p, err := fit.Prior(inner, data.sample(), collect(options))
 	if err != nil {
 		return PriorEstimate{}, err
 	}
-	defer job.monitor.stop()
-	if estimate, err = estimator.EstimatePrior(job.aside("working")); err != nil {
-		return PriorEstimate{}, err
-	}
-	job.monitor.finish()
-	estimate.LabelFrequency = data.frequencyAt(estimate.Prior)
-	return estimate, nil
+	return data.estimate(p), nil
 }
 
-func defaultEstimator(data *Data) PriorEstimator {
-	if data.sequences != nil && data.sampling == OneSample {
-		return LabelChain{}
-	}
-	return Auto{}
-}
-
-func (d *Data) checkPrior(prior float64) error {
-	if !(prior > 0 && prior < 1) {
-		return fmt.Errorf("the prior is %v; give the share of positives, between 0 and 1, or leave it out to have it estimated", prior)
-	}
-	if d.sampling == OneSample && prior < d.labeledShare()-1e-12 {
-		return fmt.Errorf("the prior is %v, below the labeled share %.4g (%d of %d rows), though every labeled row is positive; "+
-			"raise it, or say that the data is case-control", prior, d.labeledShare(), d.Labeled(), d.Rows())
-	}
-	return nil
-}
-
-// plausiblePrior brings an estimate into the range that checkPrior allows.
-func (d *Data) plausiblePrior(prior float64) float64 {
-	low := 1e-6
-	if d.sampling == OneSample {
-		low = max(low, d.labeledShare())
-	}
-	return numeric.Clamp(prior, low, 1-1e-6)
-}
-
-// frequencyAt is the share of the data's positives that are labeled, if the prior is as given.
-func (d *Data) frequencyAt(prior float64) float64 {
-	share := d.labeledShare()
-	if d.sampling == CaseControl {
-		return share / (share + prior*(1-share))
-	}
-	return min(share/prior, 1)
-}
-
-// priorAt is the inverse of frequencyAt.
-func (d *Data) priorAt(frequency float64) float64 {
-	share := d.labeledShare()
-	if d.sampling == CaseControl {
-		return d.plausiblePrior(share * (1 - frequency) / ((1 - share) * frequency))
-	}
-	return d.plausiblePrior(share / frequency)
+func (d *Data) estimate(p prior.Prior) PriorEstimate {
+	e, _ := estimateOf(p, nil)
+	e.LabelFrequency = d.rows.FrequencyAt(p.Value)
+	return e
 }
 
 func (e PriorEstimate) view() display.View {
@@ -114,3 +60,36 @@ func (e PriorEstimate) view() display.View {
 
 // String sums the estimate up, as [Show] does in a terminal.
 func (e PriorEstimate) String() string { return e.view().String() }
+
+// BBE estimates the prior by Best Bin Estimation (Garg et al. 2021) on MLR's held-out scores.
+// It trusts only their order, where MLR also trusts the shape of its curve.
+type BBE struct{}
+
+// EstimatePrior implements [PriorEstimator].
+func (BBE) EstimatePrior(job Job) (PriorEstimate, error) { return estimateOf(linear.BBE(job.inward())) }
+
+// TIcE estimates the prior by Tree Induction for c Estimation (Bekker and Davis 2018), which searches
+// for a region whose labeled share is provably high. It fits no classifier, and tends to overestimate.
+type TIcE struct{}
+
+// EstimatePrior implements [PriorEstimator].
+func (TIcE) EstimatePrior(job Job) (PriorEstimate, error) {
+	return estimateOf(prior.FromTIcE(job.Context, job.Data.sample(), job.Seed))
+}
+
+// Bootstrap adds a 95% interval to another estimator's prior, by running it again on resampled data: rows of
+// a table, whole sequences, or blocks of time where there are fewer than ten sequences.
+// The interval shows the luck of the sample. It does not cover the estimator's bias.
+type Bootstrap struct {
+	Estimator PriorEstimator // nil means the default of EstimatePrior
+	Resamples int            // 0 means 100
+}
+
+// EstimatePrior implements [PriorEstimator].
+func (b Bootstrap) EstimatePrior(job Job) (PriorEstimate, error) {
+	estimator := b.Estimator
+	if estimator == nil {
+		estimator = Auto{}
+	}
+	return estimateOf(learn.Bootstrap(job.inward(), adaptedEstimator{estimator}, cmp.Or(b.Resamples, 100)))
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/go-gota/gota/series"
 
 	"github.com/pukit-go/pukit/internal/display"
+	"github.com/pukit-go/pukit/internal/frames"
 )
 
 // Show shows each value in turn: as a table, a summary or a figure in a
@@ -82,7 +83,7 @@ func ownView(value any) (display.View, bool) {
 		if v.Err != nil {
 			return display.Failed(fmt.Errorf("pukit: the series holds an error: %w", v.Err)), true
 		}
-		return display.Table{Columns: []display.Column{seriesColumn(v)}}.View(), true
+		return display.Table{Columns: []display.Column{frames.Shown(v)}}.View(), true
 	}
 	return display.Of(value)
 }
@@ -91,23 +92,7 @@ func frameView(frame dataframe.DataFrame) display.View {
 	if frame.Err != nil {
 		return display.Failed(fmt.Errorf("pukit: the frame holds an error: %w", frame.Err))
 	}
-	return frameTable(frame).View()
-}
-
-// frameTable returns a sound frame as a table, to show alone or on a card.
-func frameTable(frame dataframe.DataFrame) display.Table {
-	var table display.Table
-	for _, name := range frame.Names() {
-		table.Columns = append(table.Columns, seriesColumn(frame.Col(name)))
-	}
-	return table
-}
-
-func seriesColumn(s series.Series) display.Column {
-	if s.Type() == series.Float {
-		return display.Floats(s.Name, s.Float())
-	}
-	return display.Cells(s.Name, s.Len(), s.Type() == series.Int, func(i int) string { return s.Elem(i).String() })
+	return frames.Table(frame).View()
 }
 
 func generalView(r reflect.Value) display.View {

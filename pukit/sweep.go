@@ -2,14 +2,16 @@ package pukit
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"slices"
-	"sync"
 
-	"github.com/pukit-go/pukit/internal/cache"
+	"github.com/go-gota/gota/dataframe"
+
 	"github.com/pukit-go/pukit/internal/display"
-	"github.com/pukit-go/pukit/internal/parallel"
+	"github.com/pukit-go/pukit/internal/fit"
+	"github.com/pukit-go/pukit/internal/frames"
+	"github.com/pukit-go/pukit/internal/infer/threshold"
+	"github.com/pukit-go/pukit/internal/sample"
+	"github.com/pukit-go/pukit/internal/study/sweep"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // A Sweep fits every learner with every seed at every point of up to two axes, and scores each fit on held-out rows:
@@ -30,273 +32,108 @@ type Sweep struct {
 	TruePrior bool
 	// JudgingPrior is the one prior under which all fits are judged where there are no true classes. 0 means an estimate.
 	JudgingPrior float64
+	// Threshold is the rule or number at which fits are scored. The zero value leaves each model its own.
+	Threshold Threshold
 
 	// Shard, from 1 to Shards, runs only its part of the sweep, into the cache. Run once more without them to collect the parts.
 	Shard, Shards int
 }
 
-// Named returns the learner under another name, for tables and figures.
-// A name such as "DeepSPU (no PMC)" keeps the method's colour where that is free.
-func Named(name string, learner Learner) Learner { return named{learner, name} }
-
-type named struct {
-	Learner
-	name string
-}
-
-func (n named) Traits() Traits {
-	traits := n.Learner.Traits()
-	traits.Name = n.name
-	return traits
-}
-
 // Run runs the sweep on every core. A fit that fails is recorded in the result; it is an error only if all do.
 // In a notebook it shows its progress, and a figure of the results so far.
 func (s Sweep) Run(data *Data, options ...Option) (result *SweepResult, err error) {
-	defer func() { err = failure("the sweep", recover(), err) }()
-	plan, err := s.plan(data, collect(options))
+	defer func() { err = fit.Failure("the sweep", recover(), err) }()
+	learners, err := adaptAll(vec.Map(s.Learners, unnamed))
+	if err := cmp.Or(data.sample().CheckMade(), err); err != nil {
+		return nil, err
+	}
+	return sweepResultOf(sweep.Sweep{
+		Learners: learners, Names: vec.Map(s.Learners, func(l Learner) string { return l.Traits().Name }), Over: s.Over.axis, And: s.And.axis,
+		Seeds: s.Seeds, Split: sample.Split(s.Split), Test: s.Test.sample(), Labeling: schemesOf(s.Labeling), TruePrior: s.TruePrior,
+		JudgingPrior: s.JudgingPrior, Threshold: threshold.Rule(s.Threshold), Shard: s.Shard, Shards: s.Shards,
+	}.Run(data.sample(), collect(options)))
+}
+
+// An Axis is something that a [Sweep] varies, with its values. Its name is its column in the result.
+type Axis struct{ axis sweep.Axis }
+
+// Priors is the axis assumed_prior: the Prior of each learner that takes one, also inside another, as the Base of [Bagging].
+func Priors(priors ...float64) Axis { return Axis{sweep.Priors(priors...)} }
+
+// TruePriorTimes is the axis prior_factor: each learner's Prior is that multiple of its training part's true prior.
+func TruePriorTimes(factors ...float64) Axis { return Axis{sweep.TruePriorTimes(factors...)} }
+
+// LabelFrequencies is the axis label_frequency: the share of positives that the sweep's Labeling labels, at random if it has none.
+func LabelFrequencies(frequencies ...float64) Axis {
+	return Axis{sweep.LabelFrequencies(frequencies...)}
+}
+
+// RunLengths is the axis run_length: the Length of [Runs], which joins the sweep's Labeling if it is not there.
+func RunLengths(lengths ...float64) Axis { return Axis{sweep.RunLengths(lengths...)} }
+
+// BiasStrengths is the axis bias_strength: the Strength of [ByFeatures], which joins the sweep's Labeling if it is not there.
+func BiasStrengths(strengths ...float64) Axis { return Axis{sweep.BiasStrengths(strengths...)} }
+
+// TrainingSizes is the axis training_rows: how many of the training part's rows are used, before any labels are simulated.
+// A table keeps its share of labeled rows. Sequences are taken whole, and the last is cut short.
+func TrainingSizes(rows ...int) Axis { return Axis{sweep.TrainingSizes(rows...)} }
+
+// Setting is an axis over a field of each learner, or learner inside it, that has it, such as "PMC", "Width" or "Ascent.Rate", which also names
+// the column. For this package's learners, 0 means [Off] and not the default.
+func Setting[T any](name string, values ...T) Axis { return Axis{sweep.Setting(name, values...)} }
+
+// A SweepResult holds the scores of a [Sweep], at its Threshold until [SweepResult.WithThreshold] says otherwise.
+type SweepResult struct{ result sweep.Result }
+
+func (r *SweepResult) inner() *sweep.Result {
+	if r == nil {
+		return nil
+	}
+	return &r.result
+}
+
+func sweepResultOf(r *sweep.Result, err error) (*SweepResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := plan.settlePrior(options); err != nil {
-		return nil, err
-	}
-	if err := plan.run(plan.loadFinished()); err != nil {
-		return nil, err
-	}
-	result = plan.result()
-	if len(result.runs) > 0 && len(result.failures()) == len(result.runs) {
-		return nil, fmt.Errorf("every fit failed, the first as follows: %s", result.failures()[0])
-	}
-	return result, nil
+	return &SweepResult{*r}, nil
 }
 
-// A sweepPlan is a checked sweep, with the work that it takes.
-type sweepPlan struct {
-	Sweep
-	data      *Data
-	options   options
-	methods   []string
-	axes      []Axis
-	runs      []sweepRun
-	fits      []*sweepFit
-	estimated float64 // the prior; 0 if it was not needed
-
-	mu sync.Mutex // guards the fits' outcomes and the stages' parts
+// WithThreshold returns the same fits, scored at the threshold that the rule gives each. It fits nothing.
+// Of numbers it takes only the sweep's own Threshold.
+func (r *SweepResult) WithThreshold(rule Threshold) (*SweepResult, error) {
+	return sweepResultOf(r.inner().WithThreshold(threshold.Rule(rule)))
 }
 
-// A sweepRun is one row of the result. Runs of a learner that an axis does not touch share one fit.
-type sweepRun struct {
-	method string
-	at     [2]int // its place on each axis
-	seed   int
-	fit    *sweepFit
+// Frame returns a row for each fit. Its columns are
+//
+//   - method, one for each axis, and seed;
+//   - each [Measure] by its name; against true classes, those up to accuracy;
+//   - predicted_share, of the held-out population that is called positive;
+//   - with an axis, changed_share: of all rows, those whose class differs from that at the first axis's reference
+//     value, which is the assumed prior nearest the given or estimated one, or else the first;
+//   - prior and prior_source of the fit, estimated_prior if one was needed, and true_prior or else judging_prior;
+//   - labeled (training rows), seconds, backend, warnings and error. A failed fit has an error, and NaN for its scores.
+func (r *SweepResult) Frame() dataframe.DataFrame { return r.inner().Frame() }
+
+// Changes lists the rows whose class depends on the axis, in a sweep with one. A row counts as positive at a value if
+// most seeds call it so. The columns are method, row (of the data, or of a fixed test set, from 1), positive_share
+// (of the axis's values), and first_positive and last_positive (among them).
+func (r *SweepResult) Changes() (dataframe.DataFrame, error) { return r.inner().Changes() }
+
+// Paired compares each other method with the baseline, seed by seed, at each point of the axes. The columns are method,
+// the axes, difference (the mean of the method's measure minus the baseline's), low and high (its 95% interval by
+// Student's t), wins (seeds on which the method is better) and pairs.
+//
+// Seeds resplit one data set, so the interval speaks of this data and not of the next.
+func (r *SweepResult) Paired(baseline string, by Measure) (dataframe.DataFrame, error) {
+	if err := by.check(); err != nil {
+		return frames.Failed(err)
+	}
+	return r.inner().Paired(baseline, int(by))
 }
 
-type sweepFit struct {
-	learner     Learner
-	priorFactor float64
-	stage       *stage
-	key         cache.Key
-	outcome     *outcome // nil until it is done
-}
+func (r *SweepResult) view() display.View { return r.inner().View() }
 
-const mostSweepRuns = 1_000_000
-
-func (s Sweep) plan(data *Data, o options) (*sweepPlan, error) {
-	p := &sweepPlan{Sweep: s, data: data, options: o}
-	p.Seeds = cmp.Or(s.Seeds, 3)
-	p.axes = slices.DeleteFunc([]Axis{s.Over, s.And}, func(a Axis) bool { return a.name == "" && a.err == nil })
-	if err := p.check(); err != nil {
-		return nil, err
-	}
-	var err error
-	if p.methods, err = methodNames(s.Learners); err != nil {
-		return nil, err
-	}
-	for seed := o.seed; seed < o.seed+p.Seeds; seed++ {
-		if err := p.addSeed(seed); err != nil {
-			return nil, err
-		}
-	}
-	if s.Shards > 0 {
-		p.keepShard()
-	}
-	return p, nil
-}
-
-func (p *sweepPlan) check() error {
-	if err := p.data.checkMade(); err != nil {
-		return err
-	}
-	runs, needsTruth := float64(p.Seeds*len(p.Learners)), p.TruePrior || len(p.Labeling) > 0
-	for _, axis := range p.axes {
-		if axis.err != nil {
-			return axis.err
-		}
-		runs, needsTruth = runs*float64(len(axis.values)), needsTruth || axis.needsTruth
-	}
-	switch {
-	case len(p.Learners) == 0 || slices.ContainsFunc(p.Learners, func(l Learner) bool { return unnamed(l) == nil }):
-		return errors.New("the setting Learners is empty or holds nil; list learners such as pukit.MLR{} and pukit.NNPU{}")
-	case p.Seeds < 0 || p.Seeds > mostSweepRuns || runs > mostSweepRuns:
-		return fmt.Errorf("the setting Seeds is %d; give at least 1, and at most %s fits in all", p.Seeds, display.Count(mostSweepRuns))
-	case len(p.axes) == 2 && p.Over.sets == p.And.sets:
-		return fmt.Errorf("both Over and And set %s; give two different axes", p.Over.sets)
-	case p.Test != nil && p.Split != (Split{}):
-		return errors.New("both Test and Split are set; set only one")
-	case p.Test != nil && p.Test.Rows() == 0:
-		return errNoData
-	case needsTruth && p.data.classes == nil:
-		return errors.New("simulated labels and true priors need the true classes, and the data has none; name their column in Columns.Class")
-	case (p.Shard != 0 || p.Shards != 0) && (p.Shard < 1 || p.Shard > p.Shards):
-		return fmt.Errorf("it is asked for Shard %d of %d Shards; shards count from 1", p.Shard, p.Shards)
-	case p.Shards > 0 && slices.ContainsFunc(p.Learners, func(l Learner) bool { return !p.options.key("shard", &Data{}, l).Valid() }):
-		return errors.New("shards hand over their results through the cache, but it is off or cannot hold one of these learners; see docs/sweeps.md")
-	case p.JudgingPrior != 0:
-		return p.data.checkPrior(p.JudgingPrior)
-	}
-	return nil
-}
-
-// places lists the points of the axes.
-func (p *sweepPlan) places() [][2]int {
-	sizes := [2]int{1, 1}
-	for i, axis := range p.axes {
-		sizes[i] = len(axis.values)
-	}
-	var places [][2]int
-	for i := range sizes[0] * sizes[1] {
-		places = append(places, [2]int{i / sizes[1], i % sizes[1]})
-	}
-	return places
-}
-
-func (p *sweepPlan) addSeed(seed int) error {
-	stages, fits, touched := map[[2]int]*stage{}, map[[3]int]*sweepFit{}, [2]bool{}
-	for _, at := range p.places() {
-		for j, learner := range p.Learners {
-			point := sweepPoint{learner: unnamed(learner), recipe: recipe{Seed: seed, Split: p.Split, Labeling: p.Labeling}}
-			if p.TruePrior && learner.Traits().Prior == 0 && hasSetting(point.learner, "Prior") {
-				point.priorFactor = 1
-			}
-			stageID, fitID := [2]int{}, [3]int{2: j}
-			for i, axis := range p.axes {
-				changed, err := axis.apply(&point, at[i])
-				if err != nil {
-					return err
-				}
-				if changed {
-					fitID[i], touched[i] = at[i], true
-				}
-				if axis.changesData {
-					stageID[i] = at[i]
-				}
-			}
-			if stages[stageID] == nil {
-				stages[stageID] = &stage{recipe: point.recipe}
-			}
-			if fits[fitID] == nil {
-				fits[fitID] = &sweepFit{learner: point.learner, priorFactor: point.priorFactor, stage: stages[stageID]}
-				p.fits = append(p.fits, fits[fitID])
-			}
-			p.runs = append(p.runs, sweepRun{p.methods[j], at, seed, fits[fitID]})
-		}
-	}
-	for i, axis := range p.axes {
-		if !touched[i] {
-			return fmt.Errorf("none of the learners has a setting %s; name a field as it is spelled in Go, such as \"Width\" or \"Ascent.Rate\"", axis.sets)
-		}
-	}
-	return nil
-}
-
-// keepShard deals the fits out in a fixed random order, so that no shard gets all of the slowest learner.
-func (p *sweepPlan) keepShard() {
-	kept := map[*sweepFit]bool{}
-	for i, turn := range newRand(0, "shards").Perm(len(p.fits)) {
-		kept[p.fits[i]] = turn%p.Shards == p.Shard-1
-	}
-	p.fits = slices.DeleteFunc(p.fits, func(f *sweepFit) bool { return !kept[f] })
-	p.runs = slices.DeleteFunc(p.runs, func(r sweepRun) bool { return !kept[r.fit] })
-}
-
-// heldOutFrom is the data that the test rows come from.
-func (p *sweepPlan) heldOutFrom() *Data { return cmp.Or(p.Test, p.data) }
-
-// settlePrior estimates the prior where fits are judged under it, or where a figure marks it.
-func (p *sweepPlan) settlePrior(options []Option) error {
-	judged := p.heldOutFrom().classes == nil && p.JudgingPrior == 0
-	marked := p.JudgingPrior == 0 && slices.ContainsFunc(p.axes, func(a Axis) bool { return a.name == priorAxis })
-	if len(p.fits) == 0 || !judged && !marked {
-		return nil
-	}
-	data := p.data
-	if len(p.Labeling) > 0 || slices.ContainsFunc(p.axes, func(a Axis) bool { return a.changesData && a.needsTruth }) {
-		first := recipe{Seed: p.options.seed, Split: p.Split, Labeling: p.Labeling}
-		parts, err := first.cook(p.data, p.Test)
-		if err != nil {
-			return err
-		}
-		data = parts.Train
-	}
-	estimate, err := EstimatePrior(nil, data, options...)
-	if err != nil && judged {
-		return fmt.Errorf("%w; set JudgingPrior to judge without an estimate", err)
-	}
-	if p.estimated = estimate.Prior; judged {
-		p.JudgingPrior = estimate.Prior
-	}
-	return nil
-}
-
-// loadFinished takes what it can from the cache, and returns the fits that are left.
-func (p *sweepPlan) loadFinished() (left []*sweepFit) {
-	// A seed is part of each recipe, and data is hashed once.
-	shared := options{noCache: p.options.noCache}.key("sweep", p.data, p.Test, p.JudgingPrior, len(p.axes) > 0)
-	for _, f := range p.fits {
-		f.key = cache.NewKey("run", shared, f.stage.recipe, f.learner, f.priorFactor)
-		if stored, found := cache.Get[outcome](f.key); found {
-			f.outcome = &stored
-		} else {
-			f.stage.users++
-			left = append(left, f)
-		}
-	}
-	return left
-}
-
-func (p *sweepPlan) run(fits []*sweepFit) error {
-	if len(fits) == 0 {
-		return p.options.ctx.Err()
-	}
-	var progress *display.Progress
-	if !p.options.quiet {
-		progress = display.Start("Sweep", len(p.fits))
-		defer progress.Stop()
-	}
-	progress.SetPreview(func() display.View { return p.result().figure() })
-	done := len(p.fits) - len(fits)
-	err := parallel.Each(p.options.ctx, len(fits), func(i int) error {
-		f := fits[i]
-		outcome, err := p.fitAndScore(f)
-		if err != nil {
-			outcome.Error = err.Error()
-		} else if !cache.Put(f.key, outcome) && p.Shards > 0 {
-			return errors.New("a shard's result cannot be stored; free some room in the cache's folder and run it again")
-		}
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		if f.stage.users--; f.stage.users == 0 {
-			f.stage.parts = Parts{}
-		}
-		f.outcome = &outcome
-		done++
-		progress.Set(done, f.learner.Traits().Name)
-		return nil
-	})
-	if err == nil {
-		progress.Done()
-	}
-	return err
-}
+// String sums the sweep up, as [Show] does in a terminal.
+func (r *SweepResult) String() string { return r.view().String() }

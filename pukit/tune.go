@@ -2,17 +2,18 @@ package pukit
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
 
 	"github.com/pukit-go/pukit/internal/display"
-	"github.com/pukit-go/pukit/internal/measure"
+	"github.com/pukit-go/pukit/internal/fit"
+	"github.com/pukit-go/pukit/internal/frames"
+	"github.com/pukit-go/pukit/internal/infer/metric"
+	"github.com/pukit-go/pukit/internal/study"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // Tune chooses among learners by cross-validation, with no true classes. All get the same folds and are judged
@@ -38,82 +39,19 @@ type Tuning struct {
 
 // Run cross-validates each learner and fits the best.
 func (t Tune) Run(data *Data, options ...Option) (tuning *Tuning, err error) {
-	defer func() { err = failure("tuning", recover(), err) }()
-	if len(t.Learners) == 0 || slices.Contains(project(t.Learners, func(l Learner) bool { return l == nil }), true) {
-		return nil, errors.New("the setting Learners is empty or holds nil; list learners such as pukit.MLR{} and pukit.NNPU{}")
-	}
-	if err := t.By.check(); err != nil {
+	defer func() { err = fit.Failure("tuning", recover(), err) }()
+	learners, err := adaptAll(t.Learners)
+	if err := cmp.Or(err, t.By.check()); err != nil {
 		return nil, err
 	}
-	t.CrossValidate.Prior = cmp.Or(t.CrossValidate.Prior, agreedPrior(t.Learners))
-	work, err := t.CrossValidate.begin("Tuning", len(t.Learners), data, options)
+	found, err := study.Tune(learners, int(t.By), t.CrossValidate.inward(), data.sample(), collect(options))
 	if err != nil {
 		return nil, err
 	}
-	defer work.progress.Stop()
-	tuning = &Tuning{by: t.By}
-	learners := map[*Evaluation]Learner{}
-	var failures []error
-	for _, learner := range t.Learners {
-		evaluation, err := work.judge(learner)
-		if err != nil {
-			if stopped := collect(options).ctx.Err(); stopped != nil {
-				return nil, stopped
-			}
-			failures = append(failures, err)
-			tuning.Warnings = append(tuning.Warnings, fmt.Sprintf("%s is left out: %v", nameWithSettings(learner, t.CrossValidate.Prior), err))
-			continue
-		}
-		evaluation.method, learners[evaluation] = nameWithSettings(learner, t.CrossValidate.Prior), learner
-		tuning.Evaluations = append(tuning.Evaluations, evaluation)
-	}
-	if len(learners) == 0 {
-		return nil, errors.Join(failures...)
-	}
-	sortBest(t.By, tuning.Evaluations)
-	best := tuning.Evaluations[0]
-	tuning.Best, tuning.Warnings = learners[best], append(tuning.Warnings, best.warnings...)
-	if tuning.Model, err = work.fit(tuning.Best, data); err != nil {
-		return nil, err
-	}
-	work.progress.Done()
-	return tuning, nil
-}
-
-// agreedPrior is the prior of the learners that state one, or 0 if they differ.
-func agreedPrior(learners []Learner) (prior float64) {
-	for _, learner := range learners {
-		own := learner.Traits().Prior
-		if prior = cmp.Or(prior, own); own != 0 && own != prior {
-			return 0
-		}
-	}
-	return prior
-}
-
-// nameWithSettings tells apart learners of one method, as in "nnPU (Width 8)". The common prior goes without saying.
-func nameWithSettings(learner Learner, common float64) string {
-	settings := settingsOf(learner)
-	if learner.Traits().Prior == common {
-		delete(settings, "Prior")
-	}
-	if len(settings) == 0 {
-		return learner.Traits().Name
-	}
-	pairs := project(slices.Sorted(maps.Keys(settings)), func(name string) string { return name + " " + settings[name] })
-	return fmt.Sprintf("%s (%s)", learner.Traits().Name, strings.Join(pairs, ", "))
-}
-
-func sortBest(by Measure, evaluations []*Evaluation) {
-	standing := func(e *Evaluation) []float64 {
-		sound := 1.0
-		if e.Degenerate() {
-			sound = 0
-		}
-		// Good models can tie at a measure's limit, where the unbounded value still tells them apart.
-		return []float64{sound, by.merit(e.Value(by)), by.merit(e.report.Unbounded[by])}
-	}
-	slices.SortStableFunc(evaluations, func(a, b *Evaluation) int { return slices.Compare(standing(b), standing(a)) })
+	return &Tuning{
+		Best: t.Learners[found.Best], Model: &Model{*found.Model}, Warnings: found.Warnings, by: t.By,
+		Evaluations: vec.Map(found.Evaluations, func(e *study.Evaluation) *Evaluation { return &Evaluation{*e} }),
+	}, nil
 }
 
 // Rank puts evaluations of the same data in order, best first and degenerate models last. Its columns are rank, method,
@@ -123,15 +61,15 @@ func Rank(by Measure, evaluations ...*Evaluation) (dataframe.DataFrame, error) {
 		return dataframe.DataFrame{}, err
 	}
 	ranked := slices.Clone(evaluations)
-	sortBest(by, ranked)
+	slices.SortStableFunc(ranked, func(a, b *Evaluation) int { return study.BestFirst(int(by))(&a.found, &b.found) })
 	columns := slices.Concat(
-		[]series.Series{series.New(span(1, len(ranked)+1), series.Int, "rank"), seriesFrom("method", ranked, (*Evaluation).Method)},
-		intervalColumns(by.String(), project(ranked, func(e *Evaluation) measure.Interval { return e.estimate(by) })),
-		[]series.Series{series.New(project(ranked, (*Evaluation).Degenerate), series.Bool, "degenerate")},
+		[]series.Series{series.New(vec.Span(1, len(ranked)+1), series.Int, "rank"), frames.Series("method", ranked, (*Evaluation).Method)},
+		intervalColumns(by.String(), vec.Map(ranked, func(e *Evaluation) metric.Interval { return e.estimate(by) })),
+		[]series.Series{series.New(vec.Map(ranked, (*Evaluation).Degenerate), series.Bool, "degenerate")},
 	)
-	for m := range Measure(measure.Count) {
+	for m := range Measure(metric.Count) {
 		if m != by {
-			columns = append(columns, seriesFrom(m.String(), ranked, func(e *Evaluation) float64 { return e.Value(m) }))
+			columns = append(columns, frames.Series(m.String(), ranked, func(e *Evaluation) float64 { return e.Value(m) }))
 		}
 	}
 	return dataframe.New(columns...), nil
@@ -148,10 +86,10 @@ func checkComparable(evaluations []*Evaluation) error {
 			return errNoEvaluation
 		case e.Prior() != first.Prior():
 			return fmt.Errorf("pukit: %s was judged under the prior %.4g and %s under %.4g, so their measures do not compare; give both the same Prior",
-				first.method, first.Prior(), e.method, e.Prior())
-		case len(e.probabilities) != len(first.probabilities) || e.labeled != first.labeled:
+				first.Method(), first.Prior(), e.Method(), e.Prior())
+		case len(e.found.Probabilities) != len(first.found.Probabilities) || e.found.Labeled != first.found.Labeled:
 			return fmt.Errorf("pukit: %s was judged on %d rows with %d labeled and %s on %d with %d; judge both on the same data",
-				first.method, len(first.probabilities), first.labeled, e.method, len(e.probabilities), e.labeled)
+				first.Method(), len(first.found.Probabilities), first.found.Labeled, e.Method(), len(e.found.Probabilities), e.found.Labeled)
 		}
 	}
 	return nil
@@ -175,10 +113,10 @@ func (t *Tuning) view() display.View {
 		return display.Failed(frame.Err)
 	}
 	best := t.Evaluations[0]
-	card := display.Card{Title: "Tuning", Subtitle: fmt.Sprintf("by %s in %d folds", t.by, best.folds), Warnings: t.Warnings}
-	card.Add("best", "%s", best.method)
-	card.Add("prior", "%.3g (%s)", best.prior.value, best.prior.source)
-	card.Tables = []display.Table{frameTable(frame.Select(span(0, 6)))}
+	card := display.Card{Title: "Tuning", Subtitle: fmt.Sprintf("by %s in %d folds", t.by, best.found.Folds), Warnings: t.Warnings}
+	card.Add("best", "%s", best.Method())
+	card.Add("prior", "%.3g (%s)", best.Prior(), best.found.Prior.Origin())
+	card.Tables = []display.Table{frames.Table(frame.Select(vec.Span(0, 6)))}
 	return card.View()
 }
 

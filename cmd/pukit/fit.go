@@ -16,11 +16,12 @@ import (
 
 type fitCommand struct {
 	dataFlags
-	method, threshold, out string
-	prior                  float64
-	settings               []string
-	seed                   int
-	noCache, json          bool
+	method, out   string
+	threshold     thresholdFlag
+	prior         float64
+	settings      []string
+	seed          int
+	noCache, json bool
 
 	warnings []string
 }
@@ -40,7 +41,7 @@ func newFitCommand() *cobra.Command {
 	flags.StringVar(&f.method, "method", "auto", "the learner's `NAME`: "+methodNames())
 	flags.Float64Var(&f.prior, "prior", 0, "the share `P` of positives in the population (default: estimated)")
 	flags.StringArrayVar(&f.settings, "set", nil, "a setting of the learner as `NAME=VALUE`, such as Steps=800 or Noise=off; may be repeated")
-	flags.StringVar(&f.threshold, "threshold", "", "the `RULE` for calling a row positive: "+thresholdNames+" (default: half, or the choice of auto)")
+	f.threshold.addTo(cmd, "own, which is half unless auto sets another")
 	flags.IntVar(&f.seed, "seed", 0, "fixes every random draw")
 	flags.BoolVar(&f.noCache, "no-cache", false, "train even if this fit is stored, and do not store it")
 	flags.BoolVar(&f.json, "json", false, "print the summary as JSON")
@@ -54,11 +55,7 @@ func (f *fitCommand) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
-	rule, err := thresholdNamed(cmp.Or(f.threshold, "half"))
-	if err != nil {
-		return err
-	}
-	if err := checkDestination(f.out, path); err != nil {
+	if err := cmp.Or(f.threshold.parse(), checkDestination(f.out, path)); err != nil {
 		return err
 	}
 	frame, err := pukit.ReadFile(path, f.read)
@@ -80,10 +77,8 @@ func (f *fitCommand) run(cmd *cobra.Command, path string) error {
 		return err
 	}
 	took := time.Since(began)
-	if f.threshold != "" {
-		if model, err = model.WithThreshold(rule); err != nil {
-			return err
-		}
+	if model, err = f.threshold.apply(model); err != nil {
+		return err
 	}
 	if err := model.Save(f.out); err != nil {
 		return err

@@ -8,38 +8,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
+	"github.com/pukit-go/pukit/internal/infer/threshold"
 	"github.com/pukit-go/pukit/pukit"
 )
 
-// methods are the names that --method takes.
-var methods = map[string]pukit.Learner{
-	"auto":                pukit.Auto{},
-	"chain":               pukit.LabelChain{},
-	"deepspu":             pukit.DeepSPU{},
-	"mlr":                 pukit.MLR{},
-	"elkan-noto":          pukit.ElkanNoto{},
-	"logistic":            pukit.Logistic{},
-	"pn":                  pukit.PN{},
-	"upu":                 pukit.UPU{},
-	"nnpu":                pukit.NNPU{},
-	"balanced-nnpu":       pukit.NNPU{Balanced: true},
-	"sar-em":              pukit.SAREM{},
-	"propensity-weighted": pukit.PropensityWeighted{},
-	"neural-mlr":          pukit.NeuralMLR{},
-	"vpu":                 pukit.VPU{},
-	"dist-pu":             pukit.DistPU{},
-	"bagging":             pukit.Bagging{},
-	"spy":                 pukit.Spy{},
-	"extra-trees":         pukit.ExtraTrees{},
-	"oracle":              pukit.Oracle{},
-}
-
 func methodNames() string {
-	return strings.Join(slices.Sorted(maps.Keys(methods)), ", ")
+	return strings.Join(slices.Sorted(maps.Keys(pukit.Learners())), ", ")
 }
 
 func learnerNamed(name string) (pukit.Learner, error) {
-	learner, known := methods[strings.ToLower(name)]
+	learner, known := pukit.Learners()[strings.ToLower(name)]
 	if !known {
 		return nil, fmt.Errorf("--method is %q; use one of %s", name, methodNames())
 	}
@@ -77,14 +57,32 @@ func settingNames(learner pukit.Learner) []string {
 	return names
 }
 
-var thresholds = map[string]pukit.Threshold{"half": pukit.Half, "balanced-accuracy": pukit.ForBalancedAccuracy, "f1": pukit.ForF1}
+// thresholdFlag is the value of --threshold. Unset, it leaves the model as it is.
+type thresholdFlag struct {
+	text string
+	rule pukit.Threshold
+}
 
-const thresholdNames = "half, balanced-accuracy or f1"
+func (f *thresholdFlag) addTo(cmd *cobra.Command, byDefault string) {
+	cmd.Flags().StringVar(&f.text, "threshold", "",
+		"the `RULE` for calling a row positive: "+strings.Join(threshold.Names[:], ", ")+", or a number (default: "+byDefault+")")
+}
 
-func thresholdNamed(name string) (pukit.Threshold, error) {
-	rule, known := thresholds[name]
-	if !known {
-		return 0, fmt.Errorf("--threshold is %q; use %s", name, thresholdNames)
+func (f *thresholdFlag) parse() error {
+	if f.text == "" {
+		return nil
 	}
-	return rule, nil
+	rule, err := threshold.Parse(f.text)
+	if err != nil {
+		return fmt.Errorf("--threshold %w", err)
+	}
+	f.rule = pukit.Threshold(rule)
+	return nil
+}
+
+func (f *thresholdFlag) apply(model *pukit.Model) (*pukit.Model, error) {
+	if f.text == "" {
+		return model, nil
+	}
+	return model.WithThreshold(f.rule)
 }

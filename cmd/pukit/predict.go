@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -11,7 +12,7 @@ import (
 
 func newPredictCommand() *cobra.Command {
 	var read pukit.ReadOptions
-	var threshold string
+	var threshold thresholdFlag
 	cmd := &cobra.Command{
 		Use:   "predict MODEL FILE",
 		Short: "Score the rows of a table with a saved model",
@@ -19,7 +20,7 @@ func newPredictCommand() *cobra.Command {
 The model finds its columns by name and ignores all others; no labels are needed.`,
 		Args: exactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			model, err := loadWithThreshold(args[0], threshold)
+			model, err := load(args[0], &threshold)
 			if err != nil {
 				return err
 			}
@@ -48,19 +49,15 @@ The model finds its columns by name and ignores all others; no labels are needed
 			return out.Flush()
 		},
 	}
-	cmd.Flags().StringVar(&threshold, "threshold", "", "the `RULE` for calling a row positive: "+thresholdNames+" (default: the model's)")
+	threshold.addTo(cmd, "the one that the model was saved with")
 	addReadFlags(cmd, &read)
 	return cmd
 }
 
-func loadWithThreshold(path, threshold string) (*pukit.Model, error) {
+func load(path string, threshold *thresholdFlag) (*pukit.Model, error) {
 	model, err := pukit.LoadModel(path)
-	if err != nil || threshold == "" {
-		return model, err
-	}
-	rule, err := thresholdNamed(threshold)
-	if err != nil {
+	if err := cmp.Or(err, threshold.parse()); err != nil {
 		return nil, err
 	}
-	return model.WithThreshold(rule)
+	return threshold.apply(model)
 }

@@ -90,3 +90,6 @@ func spreadOf(values []float64) Spread {
 	}
 	return Spread{mean, math.Sqrt(squares / float64(len(values))), high - low}
 }
+
+// BoundedLogit stays within the range where a float64 probability can still be told from 1.
+func BoundedLogit(p float64) float64 { return Clamp(Logit(p), -30, 30) }

@@ -105,3 +105,12 @@ func Quote(s string) string {
 	}
 	return strconv.Quote(s)
 }
+
+// Describe says for a message what a cell holds. place names its row as the user knows it.
+func (c Column) Describe(row int, place string) string {
+	value := "empty"
+	if !c.Missing(row) {
+		value = Quote(c.Cell(row))
+	}
+	return place + ", column " + strconv.Quote(c.Name) + " is " + value
+}

@@ -12,7 +12,7 @@ import (
 	"github.com/pukit-go/pukit/internal/xla/nn"
 )
 
-const rows, prior = 7, 0.3
+const rows, share = 7, 0.3
 
 // paths sums the weight of every sequence of classes, from the definition of the chain.
 type paths struct {
@@ -30,7 +30,7 @@ func enumerate(r Rates[float64], logits []float64, labels []bool, opens, afterLa
 	}
 	for path := range 1 << (rows + 1) { // bit 0 is the row before the first
 		class := func(t int) bool { return path>>(t+1)&1 == 1 }
-		free, labeling := chance(class(-1), prior), 1.0
+		free, labeling := chance(class(-1), share), 1.0
 		if afterLabel {
 			free = chance(class(-1), 1)
 		}
@@ -80,7 +80,7 @@ func TestPosteriorMatchesEnumeration(t *testing.T) {
 			evidence[t] = Evidence(z)
 		}
 		want := enumerate(r, logits, labels, true, false)
-		positive, propensity := Posterior(r, evidence, labels, prior)
+		positive, propensity := Posterior(r, evidence, labels, share)
 		for row := range rows {
 			if math.Abs(positive[row]-want.positive[row]/want.observed) > 1e-12 || math.Abs(propensity[row]-want.propensity[row]/want.positive[row]) > 1e-12 {
 				t.Errorf("labeling %d, row %d: got %v and %v, want %v and %v", i, row,
@@ -111,7 +111,7 @@ func TestLikelihoodAndItsGradientMatchEnumeration(t *testing.T) {
 			w[name] = graph.Slice(x, graph.AxisElem(i))
 		}
 		surprise, positive := Likelihood(w, Windows{
-			Logits: graph.Slice(x, graph.AxisRangeToEnd(len(order))), Steps: rows, Prior: graph.Const(g, float32(prior)),
+			Logits: graph.Slice(x, graph.AxisRangeToEnd(len(order))), Steps: rows, Prior: graph.Const(g, float32(share)),
 			Labels: graph.Const(g, labels), Previous: graph.Const(g, previous), Opens: graph.Const(g, opens),
 		})
 		return graph.Add(graph.ReduceAllSum(surprise), graph.ReduceAllSum(graph.Slice(positive, graph.AxisRangeToEnd((rows-1)*batch))))

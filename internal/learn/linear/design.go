@@ -10,11 +10,12 @@ import (
 	"github.com/gomlx/gomlx/pkg/core/tensors"
 
 	"github.com/pukit-go/pukit/internal/parallel"
+	"github.com/pukit-go/pukit/internal/sample"
 	"github.com/pukit-go/pukit/internal/xla/engine"
 )
 
 // Folds is the number of models that are fitted side by side, each without one fold of the rows.
-const Folds = 5
+const Folds = sample.InnerFolds
 
 // A design holds the scaled rows on the backend, in blocks that are padded to a few sizes,
 // so that new data is seldom a new program.

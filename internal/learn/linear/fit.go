@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/pukit-go/pukit/internal/infer/calibration"
 	"github.com/pukit-go/pukit/internal/lbfgs"
 	"github.com/pukit-go/pukit/internal/numeric"
 	"github.com/pukit-go/pukit/internal/xla/engine"
@@ -21,8 +22,6 @@ const (
 	patience = 2
 	// tolerance on each model's gradient: 0.01 loses accuracy, and 0.0003 takes four times as long for none.
 	tolerance = 3e-3
-	// certain is a frequency logit at which the model is plain logistic regression.
-	certain = 40
 )
 
 // A Problem is the data of a fit.
@@ -40,6 +39,7 @@ type Model struct {
 	Bias      float64
 	Frequency float64
 	Penalty   float64
+	Stop      lbfgs.Stop
 	Logits    []float64 // of the training rows; out of fold, except after Ascend
 }
 
@@ -54,7 +54,7 @@ func CrossFit(ctx context.Context, e *engine.Engine, p Problem) (Model, error) {
 	defer d.free()
 	labeled := floats.Sum(p.Targets)
 	share := labeled / float64(d.rows)
-	a := frequencyLogit(p.Frequency, share)
+	a := calibration.StartingLevel(p.Frequency, share)
 	size := Folds * len(d.varying)
 	theta := make([]float64, size+Folds)
 	floats.AddConst(numeric.Logit(min(share/numeric.Sigmoid(a), 0.999)), theta[size:])
@@ -77,41 +77,34 @@ func CrossFit(ctx context.Context, e *engine.Engine, p Problem) (Model, error) {
 			return Model{}, err
 		}
 		theta = found.X
-		c, err := calibrate(heldOut, p.Targets, p.Frequency)
+		c, err := calibration.Fit(heldOut, p.Targets, p.Frequency)
 		if err != nil {
 			return Model{}, err
 		}
-		if !numeric.Finite(c.loss) {
+		if !numeric.Finite(c.Loss) {
 			return Model{}, errors.New("the fit diverged; look for columns with extreme values")
 		}
-		a = c.a
-		p.Record(fmt.Sprintf("penalty %.2g", penalty), map[string]float64{"cost": c.loss, "label_frequency": numeric.Sigmoid(a)})
-		if c.loss < bestLoss {
-			best, bestLoss, bestStep = d.model(theta, heldOut, c), c.loss, step
-			best.Penalty = penalty
+		a = c.Level
+		p.Record(fmt.Sprintf("penalty %.2g", penalty), map[string]float64{"cost": c.Loss, "label_frequency": numeric.Sigmoid(a)})
+		if c.Loss < bestLoss {
+			best, bestLoss, bestStep = d.model(theta, heldOut, c), c.Loss, step
+			if best.Penalty, best.Stop = penalty, found.Stop; c.Stop == lbfgs.OutOfIterations {
+				best.Stop = c.Stop
+			}
 		}
 	}
 	return best, nil
 }
 
-// frequencyLogit gives a for a known frequency. For an unknown one it gives a first guess:
-// that half of the rows are positive, unless more than a third are labeled.
-func frequencyLogit(frequency, labeledShare float64) float64 {
-	if frequency == 0 {
-		frequency = min(2*labeledShare, (1+labeledShare)/2)
-	}
-	return min(numeric.Logit(frequency), certain)
-}
-
 // model averages the folds, calibrates, and undoes the scaling.
-func (d *design) model(theta, heldOut []float64, c calibration) Model {
+func (d *design) model(theta, heldOut []float64, c calibration.Curve) Model {
 	width := len(d.means)
-	weights, m := make([]float64, width), Model{Frequency: numeric.Sigmoid(c.a), Logits: slices.Clone(heldOut)}
+	weights, m := make([]float64, width), Model{Frequency: numeric.Sigmoid(c.Level), Logits: slices.Clone(heldOut)}
 	for fold := range Folds {
-		floats.AddScaled(weights, c.slope/Folds, theta[fold*width:][:width])
+		floats.AddScaled(weights, c.Slope/Folds, theta[fold*width:][:width])
 	}
-	m.Weights, m.Bias = d.undo(weights, c.slope*floats.Sum(theta[Folds*width:])/Folds+c.shift)
-	floats.Scale(c.slope, m.Logits)
-	floats.AddConst(c.shift, m.Logits)
+	m.Weights, m.Bias = d.undo(weights, c.Slope*floats.Sum(theta[Folds*width:])/Folds+c.Shift)
+	floats.Scale(c.Slope, m.Logits)
+	floats.AddConst(c.Shift, m.Logits)
 	return m
 }

@@ -115,17 +115,6 @@ func checkFoldsLoss(t *testing.T, p Problem) {
 	})
 }
 
-func TestTheCurvesLossMatchesItsDefinition(t *testing.T) {
-	scores, targets, x := []float64{-2, -0.5, 0, 1, 3}, []float64{0, 1, 0.3, 0, 1}, []float64{1.5, -0.2, 0.4}
-	loss, gradient := curveLoss(scores, targets, x[0], x[1], x[2])
-	expectGradient(t, loss, gradient, x, func(x []float64) (sum float64) {
-		for i, s := range targets {
-			sum += surprise(x[0]*scores[i]+x[1], x[2], s)
-		}
-		return sum
-	}, 1e-6)
-}
-
 func TestTheAscentFollowsThePapersLikelihood(t *testing.T) {
 	for _, s := range []float64{0, 1} {
 		x := []float64{0.7, -1.3}
@@ -151,14 +140,4 @@ func TestBothOptimisersRecoverTheModel(t *testing.T) {
 	})
 	m, err := Ascend(t.Context(), p, 300, func(epoch int) float64 { return 0.05 * (1 - float64(epoch)/300) }, rand.New(rand.NewPCG(1, 1)))
 	check(t, m, err)
-}
-
-func TestACurveNeverTurnsTheRankingOver(t *testing.T) {
-	logits, labels := enginetest.Normal(1, 179, 1), make([]float64, 179)
-	for row := range 5 {
-		logits[row], labels[row] = -1, 1
-	}
-	if curve, err := FitCurve(logits, labels, 0); err != nil || curve.Slope <= 0 {
-		t.Errorf("got %+v, %v", curve, err)
-	}
 }

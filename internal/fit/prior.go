@@ -1,0 +1,52 @@
+package fit
+
+import (
+	"github.com/pukit-go/pukit/internal/infer/prior"
+	"github.com/pukit-go/pukit/internal/learn"
+	"github.com/pukit-go/pukit/internal/learn/auto"
+	"github.com/pukit-go/pukit/internal/sample"
+)
+
+// Prior estimates the prior. A nil estimator means the default, which every learner that needs a prior and has none is given.
+func Prior(estimator learn.Estimator, data *sample.Sample, o Options) (p prior.Prior, err error) {
+	defer func() { err = Failure(estimating, recover(), err) }()
+	if err := data.CheckLabels(); err != nil {
+		return p, err
+	}
+	if estimator == nil {
+		return defaultPrior(data, o)
+	}
+	return aside(estimating, data, o, estimator, estimator.EstimatePrior)
+}
+
+const estimating = "estimating the prior"
+
+func defaultPrior(data *sample.Sample, o Options) (prior.Prior, error) {
+	if data.Sequences != nil {
+		return aside(estimating, data, o, nil, auto.EstimatePrior)
+	}
+	seen, err := Examine(data, o) // which a diagnosis shares
+	return seen.Prior, err
+}
+
+// Examine runs the test for selection bias.
+func Examine(data *sample.Sample, o Options) (auto.Examination, error) {
+	return aside("examining the labels", data, o, nil, auto.Examine)
+}
+
+// aside does cached work that makes no model.
+func aside[T any](title string, data *sample.Sample, o Options, settings any, work func(learn.Job) (T, error)) (T, error) {
+	data = data.WithoutTruth()
+	return Cached(o.Key(title, data, settings), func() (result T, err error) {
+		job, _, err := newJob(data, o)
+		if err != nil {
+			return result, err
+		}
+		job.Monitor = learn.NewMonitor(title, o.Quiet)
+		defer job.Monitor.Stop()
+		if result, err = work(job.Aside("working")); err == nil {
+			job.Monitor.Finish()
+		}
+		return result, err
+	})
+}

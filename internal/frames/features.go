@@ -1,0 +1,86 @@
+package frames
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/pukit-go/pukit/internal/sample"
+	"github.com/pukit-go/pukit/internal/table"
+)
+
+// maxCategories limits the values of one category, each of which becomes a column of the learner's input.
+const maxCategories = 1000
+
+// addFeature adds a column to d as numbers or as a category, or sets it aside with a warning.
+func (s source) addFeature(d *sample.Sample, c table.Column, isCategory, forFitting bool) error {
+	if c.Kind != table.Text && !isCategory {
+		return s.addNumbers(d, c, c.Numbers, forFitting)
+	}
+	cells := cleanCells(c)
+	category := sample.CategoryOf(c.Name, cells)
+	if !isCategory {
+		q := table.ReadQuantities(cells)
+		if len(q.Unread) == 0 && !q.Codes {
+			// A model that learned this column as a category still needs the text.
+			d.Spare = append(d.Spare, category)
+			if q.Unit != "" {
+				d.Warn("column %q was read as numbers, without the unit %q", c.Name, q.Unit)
+			}
+			return s.addNumbers(d, c, q.Values, forFitting)
+		}
+		if err := s.checkStray(c, cells, q); err != nil && forFitting {
+			return err
+		}
+	}
+	switch levels, present := len(category.Levels), len(cells)-sample.CountMissing(category.Values); {
+	case !forFitting:
+	case !isCategory && (levels == present && levels >= 10 || 2*levels > present && levels >= 50):
+		d.Spare = append(d.Spare, category)
+		d.Warn("column %q has %d different texts in %d rows, like an id, and was left out; list it in Ignore (--ignore), or in Categories (--categories) to keep it", c.Name, levels, present)
+		return nil
+	case levels > maxCategories:
+		return fmt.Errorf("pukit: column %q has %d different values (%s), more than the limit of %d categories; merge the rare ones, or list it in Ignore (--ignore)",
+			c.Name, levels, table.List(category.Levels[:3]), maxCategories)
+	}
+	d.Features = append(d.Features, category)
+	return nil
+}
+
+func (s source) addNumbers(d *sample.Sample, c table.Column, values []float64, forFitting bool) error {
+	if row := slices.IndexFunc(values, func(v float64) bool { return math.IsInf(v, 0) }); row >= 0 {
+		return fmt.Errorf("pukit: %s; replace it with a finite or a missing value", s.cell(c, row))
+	}
+	f := sample.Feature{Name: c.Name, Values: values}
+	if forFitting && sample.CountMissing(values) == len(values) {
+		d.Spare = append(d.Spare, f)
+		d.Warn("column %q has no values and was left out", c.Name)
+		return nil
+	}
+	d.Features = append(d.Features, f)
+	return nil
+}
+
+// checkStray refuses a column of mostly numbers or dates that holds something else too.
+func (s source) checkStray(c table.Column, cells []string, q table.Quantities) error {
+	if q.Codes || len(q.Unread) == 0 {
+		return nil
+	}
+	// The reader leaves a column as text for one stray word, and so its decimal commas too.
+	strays := slices.DeleteFunc(slices.Clone(q.Unread), func(row int) bool { return !q.Dates && table.IsNumber(cells[row]) })
+	if len(strays) == 0 {
+		return fmt.Errorf("pukit: %s; write its numbers with a decimal point, or read the file with ReadFile if all have a comma", s.cell(c, q.Unread[0]))
+	}
+	read := q.Read + len(q.Unread) - len(strays)
+	if read <= len(strays) {
+		return nil
+	}
+	kind, more := "numbers", ""
+	if q.Dates {
+		kind = "dates"
+	}
+	if len(strays) > 1 {
+		more = fmt.Sprintf(" (the first of %d such cells)", len(strays))
+	}
+	return fmt.Errorf("pukit: %s, among %d %s%s; mend or blank it, or list the column in Categories (--categories) or Ignore (--ignore)", s.cell(c, strays[0]), read, kind, more)
+}

@@ -1,0 +1,41 @@
+package frames
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/pukit-go/pukit/internal/model"
+	"github.com/pukit-go/pukit/internal/sample"
+	"github.com/pukit-go/pukit/internal/table"
+)
+
+// ForModel takes from a frame the columns that a model was trained on, by name.
+func ForModel(frame dataframe.DataFrame, m *model.Model) (*sample.Sample, error) {
+	all := table.ColumnsOf(frame)
+	data, err := pickFor(m, all, sample.Roles{Sequence: m.Sequence, Time: m.Time})
+	if err != nil && !model.FactsOf(m.Scorer).ReadsPast { // the order would only have served figures
+		data, err = pickFor(m, all, sample.Roles{})
+	}
+	if err == nil {
+		m.Encoding.WarnOfUnseen(data)
+	}
+	return data, err
+}
+
+func pickFor(m *model.Model, all []table.Column, roles sample.Roles) (*sample.Sample, error) {
+	needed := slices.DeleteFunc([]string{roles.Sequence, roles.Time}, func(name string) bool { return name == "" })
+	for _, column := range m.Encoding {
+		needed = append(needed, column.Name)
+	}
+	names, kept := source{columns: all}.names(), make([]table.Column, len(needed))
+	for i, name := range needed {
+		j := table.FindName(names, name)
+		if j < 0 {
+			return nil, fmt.Errorf("pukit: the model needs a column %q, and there are only %s; add it, or rename the column that holds it", name, table.List(names))
+		}
+		kept[i] = all[j]
+	}
+	return Read(kept, roles, false)
+}

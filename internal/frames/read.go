@@ -1,0 +1,204 @@
+package frames
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/pukit-go/pukit/internal/sample"
+	"github.com/pukit-go/pukit/internal/table"
+)
+
+// Read makes a sample of columns that have the given roles.
+func Read(columns []table.Column, roles sample.Roles, caseControl bool) (*sample.Sample, error) {
+	return source{columns, sample.RowName, caseControl}.data(roles)
+}
+
+// ReadTwo makes a sample of labeled positives and unlabeled rows that come as two frames.
+func ReadTwo(positives, unlabeled dataframe.DataFrame, columns sample.Roles, caseControl bool) (*sample.Sample, error) {
+	if err := CheckRows(positives); err != nil {
+		return nil, fmt.Errorf("%w (the positives)", err)
+	}
+	if err := CheckRows(unlabeled); err != nil {
+		return nil, fmt.Errorf("%w (the unlabeled rows)", err)
+	}
+	if columns.Label != "" {
+		return nil, fmt.Errorf("pukit: Label is %q, but with two frames the frame is the label; list that column in Ignore", columns.Label)
+	}
+	first := positives.Nrow()
+	joined, err := joinColumns(table.ColumnsOf(positives), table.ColumnsOf(unlabeled), columns)
+	if err != nil {
+		return nil, err
+	}
+	s := source{joined, func(row int) string {
+		if row < first {
+			return sample.RowName(row) + " of the positives"
+		}
+		return sample.RowName(row-first) + " of the unlabeled rows"
+	}, caseControl}
+	labels := make([]bool, first+unlabeled.Nrow())
+	for row := range first {
+		labels[row] = true
+	}
+	d, err := s.dataWith(labels, columns)
+	if err == nil && !caseControl {
+		d.Warn("the two frames are taken as one sample, with the labeled positives removed from the unlabeled rows; " +
+			"if those were drawn from the whole population, set Sampling to CaseControl")
+	}
+	return d, err
+}
+
+// joinColumns stacks two frames' columns. It does not use gota's RBind, which cuts 0.7 to 0 below whole numbers.
+func joinColumns(positives, unlabeled []table.Column, roles sample.Roles) ([]table.Column, error) {
+	var joined []table.Column
+	names := source{columns: positives}.names()
+	matched := make([]bool, len(positives))
+	lone := func(c table.Column, owner string) error {
+		if table.FindName(roles.Ignore, c.Name) < 0 {
+			return fmt.Errorf("pukit: only the %s have a column %q; add it to the other frame or list it in Ignore", owner, c.Name)
+		}
+		joined = append(joined, table.Column{Name: c.Name})
+		return nil
+	}
+	for _, below := range unlabeled {
+		switch i := table.FindName(names, below.Name); {
+		case i >= 0 && !matched[i]:
+			matched[i] = true
+			joined = append(joined, positives[i].Concat(below))
+		case table.FindName([]string{roles.Class}, below.Name) == 0:
+			above := table.Column{Name: below.Name, Kind: table.Text, Texts: slices.Repeat([]string{cmp.Or(roles.Positive, "1")}, positives[0].Len())}
+			joined = append(joined, above.Concat(below))
+		default:
+			if err := lone(below, "unlabeled rows"); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for i, above := range positives {
+		if !matched[i] {
+			if err := lone(above, "positives"); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return joined, nil
+}
+
+// A source is the columns that Data is made from.
+type source struct {
+	columns     []table.Column
+	locate      func(row int) string // names a row as the user knows it
+	caseControl bool
+}
+
+func (s source) names() []string {
+	names := make([]string, len(s.columns))
+	for j, c := range s.columns {
+		names[j] = c.Name
+	}
+	return names
+}
+
+// cell describes a cell for a message.
+func (s source) cell(c table.Column, row int) string {
+	return c.Describe(row, s.locate(row))
+}
+
+// resolve returns the roles with each name as the frame spells it, and the role of each name.
+func resolve(c sample.Roles, names []string) (sample.Roles, map[string]string, error) {
+	c.Categories, c.Ignore = slices.Clone(c.Categories), slices.Clone(c.Ignore)
+	roles := map[string]string{}
+	var failure error
+	claim := func(role string, name *string) {
+		if *name == "" || failure != nil {
+			return
+		}
+		j, err := findColumn(names, *name)
+		if err != nil {
+			failure = err
+			return
+		}
+		*name = names[j]
+		// A fully labeled table may give its one column as both Label and Class.
+		if other := roles[*name]; other != "" && other != role && (other != "Label" || role != "Class") {
+			failure = fmt.Errorf("pukit: column %q is named in both %s and %s; give it one role", *name, withFlag(other), withFlag(role))
+		}
+		roles[*name] = role
+	}
+	claim("Label", &c.Label)
+	claim("Class", &c.Class)
+	claim("Propensity", &c.Propensity)
+	claim("Sequence", &c.Sequence)
+	claim("Time", &c.Time)
+	for i := range c.Categories {
+		claim("Categories", &c.Categories[i])
+	}
+	for i := range c.Ignore {
+		claim("Ignore", &c.Ignore[i])
+	}
+	return c, roles, failure
+}
+
+// withFlag adds to a field of Columns the flag that sets it on the command line.
+func withFlag(field string) string {
+	if field == "Class" {
+		return "Class (--truth)"
+	}
+	return fmt.Sprintf("%s (--%s)", field, strings.ToLower(field))
+}
+
+func (s source) data(columns sample.Roles) (*sample.Sample, error) {
+	if columns.Positive != "" && columns.Label == "" && columns.Class == "" {
+		return nil, fmt.Errorf("pukit: Positive is %q, but no Label column is named; name the column that holds it", columns.Positive)
+	}
+	return s.dataWith(make([]bool, s.columns[0].Len()), columns)
+}
+
+// dataWith makes Data that has these labels unless a column gives them.
+func (s source) dataWith(labels []bool, columns sample.Roles) (*sample.Sample, error) {
+	columns, roles, err := resolve(columns, s.names())
+	if err != nil {
+		return nil, err
+	}
+	d := &sample.Sample{Labels: labels, CaseControl: s.caseControl, Roles: columns}
+	if j := slices.Index(s.names(), columns.Label); j >= 0 {
+		if d.Labels, err = s.readLabels(s.columns[j], columns.Positive); err != nil {
+			return nil, err
+		}
+	}
+	var features []table.Column
+	for _, c := range s.columns {
+		switch roles[c.Name] {
+		case "Class":
+			d.Classes, err = s.readClasses(c, columns.Positive, d.Labels)
+		case "Propensity":
+			d.Propensities, err = s.readPropensities(c)
+		case "Sequence":
+			d.SequenceIDs, err = s.readSequences(c)
+		case "Time":
+			d.Times, err = s.readTimes(c)
+		case "", "Categories":
+			features = append(features, c)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	// Rows that are only to be scored are not judged: the model decides what their columns are.
+	forFitting := columns.Label != "" || columns.Class != "" || d.Labeled() > 0
+	for _, c := range features {
+		if err := s.addFeature(d, c, roles[c.Name] == "Categories", forFitting); err != nil {
+			return nil, err
+		}
+	}
+	if len(d.Features) == 0 && len(d.Warnings) > 0 {
+		return nil, fmt.Errorf("pukit: no feature column is left: %s", d.Warnings[0])
+	}
+	if d, err = d.Finish(); err == nil && forFitting {
+		inspect(d, s.locate)
+	}
+	return d, err
+}

@@ -1,0 +1,176 @@
+package frames
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/pukit-go/pukit/internal/numeric"
+	"github.com/pukit-go/pukit/internal/table"
+)
+
+// A coding is the distinct values of a column of labels or classes.
+type coding struct {
+	keys   []string // each value in one spelling, so that yes, TRUE and 1.0 are all "1"
+	first  []int    // the row in which each first occurs
+	counts []int
+	rows   []int // each row's value, as an index
+}
+
+func codingOf(c table.Column, positive string) coding {
+	code := coding{rows: make([]int, c.Len())}
+	byCell, byKey := map[string]int{}, map[string]int{}
+	for row := range code.rows {
+		cell := c.Cell(row)
+		i, known := byCell[cell]
+		if !known {
+			key := table.Key(cell)
+			if key == "" && cell == positive { // None or NA, named as the positive value
+				key = cell
+			}
+			if i, known = byKey[key]; !known {
+				i, byKey[key] = len(code.keys), len(code.keys)
+				code.keys, code.first, code.counts = append(code.keys, key), append(code.first, row), append(code.counts, 0)
+			}
+			byCell[cell] = i
+		}
+		code.rows[row] = i
+		code.counts[i]++
+	}
+	return code
+}
+
+// find returns the index of the value that the user named, or -1.
+func (c coding) find(value string) int {
+	if value == "" {
+		return -1
+	}
+	if key := table.Key(value); key != "" {
+		value = key
+	}
+	return slices.Index(c.keys, value)
+}
+
+// usual reports whether the values are at most 1 and one of 0, -1 and blank. With a
+// third, one of them may mean a known negative, and only the user can say.
+func (c coding) usual() bool {
+	others := slices.DeleteFunc(slices.Clone(c.keys), func(key string) bool { return key == "1" })
+	return len(others) == 0 || len(others) == 1 && slices.Contains([]string{"0", "-1", ""}, others[0])
+}
+
+func (c coding) flags(value int) []bool {
+	flags := make([]bool, len(c.rows))
+	for row, i := range c.rows {
+		flags[row] = i == value
+	}
+	return flags
+}
+
+// among counts the chosen rows that hold the value.
+func (c coding) among(chosen []bool, value string) int {
+	n, wanted := 0, c.find(value)
+	for row, i := range c.rows {
+		if chosen[row] && i == wanted {
+			n++
+		}
+	}
+	return n
+}
+
+// describe lists the first few values with their counts, and the row of one that occurs once.
+func (s source) describe(c table.Column, code coding) string {
+	const most = 6
+	var parts []string
+	for i, row := range code.first[:min(len(code.first), most)] {
+		value, where := "blank", s.locate(row)
+		if !c.Missing(row) {
+			value = table.Quote(c.Cell(row))
+		}
+		if code.counts[i] > 1 {
+			where = fmt.Sprint(code.counts[i], " rows")
+		}
+		parts = append(parts, fmt.Sprintf("%s (%s)", value, where))
+	}
+	if len(code.first) > most {
+		parts = append(parts, fmt.Sprintf("%d more values", len(code.first)-most))
+	}
+	return fmt.Sprintf("column %q holds %s", c.Name, strings.Join(parts, ", "))
+}
+
+func (s source) readLabels(c table.Column, positive string) ([]bool, error) {
+	code := codingOf(c, positive)
+	switch {
+	case code.find(positive) >= 0:
+		return code.flags(code.find(positive)), nil
+	case positive != "":
+		return nil, fmt.Errorf("pukit: Positive (--positive) is %q, but %s; name one of those", positive, s.describe(c, code))
+	case code.usual():
+		return code.flags(code.find("1")), nil
+	}
+	return nil, fmt.Errorf("pukit: %s; set Positive (--positive) to the value that marks a labeled positive, and all others will mean unlabeled", s.describe(c, code))
+}
+
+// readClasses reads the true classes. A column of 1 and 0 beside a label whose positive
+// value is 0 can be read both ways; the labeled rows, being positive, show which is meant.
+func (s source) readClasses(c table.Column, positive string, labels []bool) ([]bool, error) {
+	code := codingOf(c, positive)
+	switch blank := slices.Index(code.keys, ""); {
+	case blank >= 0 && len(code.keys) > 2:
+		return nil, fmt.Errorf("pukit: %s; every row needs a true class, so fill it in or do without that column", s.cell(c, code.first[blank]))
+	case code.usual() && code.among(labels, "1") > code.among(labels, positive):
+		return code.flags(code.find("1")), nil
+	case code.find(positive) >= 0:
+		return code.flags(code.find(positive)), nil
+	case code.usual():
+		return code.flags(code.find("1")), nil
+	}
+	return nil, fmt.Errorf("pukit: %s; code the true classes 1 and 0, or set Positive (--positive) to the value of the positive class", s.describe(c, code))
+}
+
+func (s source) readPropensities(c table.Column) ([]float64, error) {
+	propensities := make([]float64, c.Len())
+	for row := range propensities {
+		q, isNumber := table.ParseNumber(c.Cell(row))
+		switch {
+		case c.Missing(row):
+			q = math.NaN()
+		case !isNumber || !(q >= 0 && q <= 1):
+			return nil, fmt.Errorf("pukit: %s; a propensity is a chance from 0 to 1", s.cell(c, row))
+		}
+		propensities[row] = q
+	}
+	return propensities, nil
+}
+
+func (s source) readSequences(c table.Column) ([]string, error) {
+	ids := cleanCells(c)
+	if row := slices.Index(ids, ""); row >= 0 {
+		return nil, fmt.Errorf("pukit: %s; say which sequence the row belongs to, or drop it", s.cell(c, row))
+	}
+	return ids, nil
+}
+
+func (s source) readTimes(c table.Column) ([]float64, error) {
+	times := c.Numbers
+	if c.Kind == table.Text {
+		q := table.ReadQuantities(cleanCells(c))
+		if len(q.Unread) > 0 {
+			return nil, fmt.Errorf("pukit: %s; times must all be numbers, or all dates like 2024-01-31 14:05 (ReadFile converts other spellings)", s.cell(c, q.Unread[0]))
+		}
+		times = q.Values
+	}
+	if row := slices.IndexFunc(times, func(t float64) bool { return !numeric.Finite(t) }); row >= 0 {
+		return nil, fmt.Errorf("pukit: %s; give every row a time, or drop the row", s.cell(c, row))
+	}
+	return times, nil
+}
+
+// cleanCells returns a column as text without padding, which frames not made by ReadFile may have.
+func cleanCells(c table.Column) []string {
+	cells := make([]string, c.Len())
+	for row := range cells {
+		cells[row] = table.Clean(c.Cell(row))
+	}
+	return cells
+}

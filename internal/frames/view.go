@@ -1,0 +1,135 @@
+package frames
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/go-gota/gota/dataframe"
+	"github.com/go-gota/gota/series"
+
+	"github.com/pukit-go/pukit/internal/display"
+	"github.com/pukit-go/pukit/internal/sample"
+	"github.com/pukit-go/pukit/internal/table"
+)
+
+// View says what was understood of a sample.
+func View(d *sample.Sample) display.View {
+	if err := d.CheckMade(); err != nil {
+		return display.Failed(err)
+	}
+	card := display.Card{
+		Title:    "Data",
+		Subtitle: display.Plural(d.Rows(), "row") + ", " + display.Plural(len(d.Features), "feature"),
+		Tables:   []display.Table{featureTable(d)},
+		Warnings: d.Warnings,
+	}
+	labeledBy := fromColumn(d.Roles.Label)
+	if d.Roles.Label != "" && d.Roles.Positive != "" {
+		labeledBy = fmt.Sprintf(", where column %q is %q", d.Roles.Label, d.Roles.Positive)
+	}
+	card.Add("Labeled", "%s (%.3g%%)%s", display.Count(d.Labeled()), 100*d.LabeledShare(), labeledBy)
+	card.Add("Unlabeled", "%s", display.Count(d.Rows()-d.Labeled()))
+	meaning := "the unlabeled rows are what labeling left"
+	if d.CaseControl {
+		meaning = "the unlabeled rows are a draw from the whole population"
+	}
+	card.Add("Sampling", "%s: %s", d.Scheme(), meaning)
+	if d.Sequences != nil {
+		card.Add("Sequences", "%s", describeSequences(d))
+	}
+	if prior := d.TruePrior(); !math.IsNaN(prior) {
+		card.Add("True prior", "%s%s (for scoring only)", display.Number(prior), fromColumn(d.Roles.Class))
+	}
+	if len(d.Roles.Ignore) > 0 {
+		card.Add("Ignored", "%s", table.List(d.Roles.Ignore))
+	}
+	if slices.ContainsFunc(d.Features, func(f sample.Feature) bool { return slices.ContainsFunc(f.Values, math.IsNaN) }) {
+		card.Notes = append(card.Notes, "Each fit fills the missing values from its own training rows.")
+	}
+	return card.View()
+}
+
+func fromColumn(name string) string {
+	if name == "" {
+		return ""
+	}
+	return fmt.Sprintf(", from column %q", name)
+}
+
+func describeSequences(d *sample.Sample) string {
+	shortest, longest := d.Rows(), 0
+	for _, rows := range d.Sequences {
+		shortest, longest = min(shortest, len(rows)), max(longest, len(rows))
+	}
+	lengths := display.Plural(longest, "row")
+	if shortest < longest {
+		lengths = display.Count(shortest) + " to " + lengths
+	}
+	order := "in the order of the rows"
+	if d.Roles.Time != "" {
+		order = fmt.Sprintf("ordered by %q", d.Roles.Time)
+	} else if d.Times != nil {
+		order = "ordered by time"
+	}
+	return fmt.Sprintf("%s of %s%s, %s", display.Count(len(d.Sequences)), lengths, fromColumn(d.Roles.Sequence), order)
+}
+
+func featureTable(d *sample.Sample) display.Table {
+	n := len(d.Features)
+	return display.Table{Columns: []display.Column{
+		display.Strings("feature", d.Names()),
+		display.Cells("read as", n, false, func(j int) string { kind, _ := describeFeature(d, d.Features[j]); return kind }),
+		display.Cells("values", n, false, func(j int) string { _, values := describeFeature(d, d.Features[j]); return values }),
+		display.Cells("missing", n, true, func(j int) string { return display.Count(sample.CountMissing(d.Features[j].Values)) }),
+	}}
+}
+
+func describeFeature(d *sample.Sample, f sample.Feature) (kind, values string) {
+	if f.Levels != nil {
+		seen := sample.LearnEncoding(&sample.Sample{Features: []sample.Feature{f}})[0].Levels
+		const most = 4
+		if len(seen) > most {
+			return "category", fmt.Sprintf("%s and %s more", strings.Join(seen[:most], ", "), display.Count(len(seen)-most))
+		}
+		return "category", strings.Join(seen, ", ")
+	}
+	kind = "number"
+	low, high := sample.Range(f.Values)
+	if low > high {
+		return kind, "none"
+	}
+	if i := slices.IndexFunc(d.Spare, func(text sample.Feature) bool { return text.Name == f.Name }); i >= 0 {
+		texts := d.Spare[i].Column().Texts
+		if q := table.ReadQuantities(texts); q.Dates {
+			first, last := sample.Range(q.Values)
+			return "date, in days", texts[slices.Index(q.Values, first)] + " to " + texts[slices.Index(q.Values, last)]
+		}
+	}
+	switch {
+	case low == high:
+		return kind, "always " + display.Number(low)
+	case !slices.ContainsFunc(f.Values, func(v float64) bool { return v > low && v < high }):
+		return kind, display.Number(low) + " or " + display.Number(high)
+	default:
+		return kind, display.Number(low) + " to " + display.Number(high)
+	}
+}
+
+// Table returns a sound frame as a table, to show alone or on a card.
+func Table(frame dataframe.DataFrame) display.Table {
+	var table display.Table
+	for _, name := range frame.Names() {
+		table.Columns = append(table.Columns, Shown(frame.Col(name)))
+	}
+	return table
+}
+
+// Shown returns a series as a column to show.
+func Shown(s series.Series) display.Column {
+	if s.Type() == series.Float {
+		return display.Floats(s.Name, s.Float())
+	}
+	return display.Cells(s.Name, s.Len(), s.Type() == series.Int, func(i int) string { return s.Elem(i).String() })
+}

@@ -1,0 +1,78 @@
+// Package bias owns the question whether positives were selected completely at random (SCAR). It reads only labels and held-out scores.
+package bias
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/pukit-go/pukit/internal/numeric"
+	"github.com/pukit-go/pukit/internal/sample"
+)
+
+// FewestLabels is the number of labeled rows below which no test is made.
+const FewestLabels = 20
+
+// From this chance that the labels are biased, the test raises its alarm. docs/evaluation.md gives its false alarms and power.
+const likely = 0.6
+
+// A Finding is the outcome of one test.
+type Finding struct {
+	Made     bool
+	Alarm    bool
+	Chance   float64 // of a bias, where the test gives one
+	Evidence string  // what it saw
+}
+
+// Findings says whether labels come in runs, and whether they depend on the features.
+type Findings struct{ Runs, Features Finding }
+
+// Test reads held-out logits. Where the classes come in long runs, a row's neighbours vouch for its class, which gives a sharper test of the features.
+func Test(data *sample.Sample, logits []float64) (f Findings) {
+	r := ordered{Logits: logits, Labels: data.Labels, Sequences: data.Sequences}
+	if !Testable(data) {
+		return f
+	}
+	if data.Sequences != nil && numeric.AUC(logits, data.Labels) >= leastAUC {
+		if f.Runs = r.runs(); r.persistent() {
+			f.Features = r.trend(r.around(neighbours))
+			return f
+		}
+	}
+	if read, ok := readScores(data, logits, 0); ok {
+		f.Features = read.finding(data)
+	}
+	return f
+}
+
+// Testable reports whether there are enough rows of each kind.
+func Testable(data *sample.Sample) bool {
+	return min(data.Labeled(), data.Rows()-data.Labeled()) >= FewestLabels
+}
+
+// readScores reports false if the scores say nothing about the labels. given is the prior, or 0.
+func readScores(data *sample.Sample, logits []float64, given float64) (Reading, bool) {
+	labeled, rows := float64(data.Labeled()), float64(data.Rows())
+	if byChance := math.Sqrt((rows + 1) / (12 * labeled * (rows - labeled))); numeric.AUC(logits, data.Labels) < 0.5+2*byChance {
+		return Reading{}, false
+	}
+	problem := Problem{Scores: logits, Labels: data.Labels, CaseControl: data.CaseControl}
+	free, ok := Read(problem)
+	if !ok || given == 0 {
+		return free, ok
+	}
+	// Only a bias can explain a given prior that is too high, so the labels must show one without it too.
+	problem.Prior = given
+	read, _ := Read(problem)
+	read.Tilted = min(read.Tilted, free.Tilted)
+	return read, true
+}
+
+func (r Reading) finding(data *sample.Sample) Finding {
+	if !Testable(data) {
+		return Finding{}
+	}
+	return Finding{
+		Made: true, Alarm: r.Tilted >= likely, Chance: r.Tilted,
+		Evidence: fmt.Sprintf("the way in which the chance of a label rises with the score gives a selection bias a chance of %.0f%%", 100*r.Tilted),
+	}
+}

@@ -1,0 +1,115 @@
+// Package threshold owns the rules for the probability above which a row is called positive.
+package threshold
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/pukit-go/pukit/internal/sample"
+	"github.com/pukit-go/pukit/internal/vec"
+)
+
+// A Rule picks a threshold: one of the constants, or a number from [Above].
+type Rule int
+
+// The named rules. Rules counts them.
+const (
+	Half Rule = iota
+	BalancedAccuracy
+	F1
+	Own
+	Rules = iota
+)
+
+// Names spells the named rules as the command line does.
+var Names = [Rules]string{"half", "balanced-accuracy", "f1", "own"}
+
+// numbersFrom moves a number's bits clear of the named rules and their neighbours.
+const numbersFrom = 1 << 32
+
+// Above is the rule that cuts at a probability.
+func Above(p float64) Rule { return Rule(math.Float64bits(p) + numbersFrom) }
+
+// Number returns what was given to [Above].
+func (r Rule) Number() (p float64, ok bool) {
+	return math.Float64frombits(uint64(r) - numbersFrom), r >= numbersFrom || r < -numbersFrom/2
+}
+
+// Check refuses what is neither a named rule nor a probability.
+func (r Rule) Check() error {
+	p, isNumber := r.Number()
+	switch {
+	case isNumber && !(p >= 0 && p <= 1):
+		return fmt.Errorf("pukit: the threshold is %v; give a probability from 0 to 1", p)
+	case !isNumber && (r < 0 || r >= Rules):
+		return fmt.Errorf("pukit: the Threshold is %d; use Own, Half, ForBalancedAccuracy or ForF1, or Above for a number", int(r))
+	}
+	return nil
+}
+
+// Parse reads a rule's name or a number.
+func Parse(text string) (Rule, error) {
+	if i := slices.Index(Names[:], text); i >= 0 {
+		return Rule(i), nil
+	}
+	if p, err := strconv.ParseFloat(text, 64); err == nil && Above(p).Check() == nil {
+		return Above(p), nil
+	}
+	return 0, fmt.Errorf("is %q; use %s, or a number from 0 to 1", text, strings.Join(Names[:], ", "))
+}
+
+// A Set holds one model's threshold under each named rule.
+type Set struct {
+	Half             float64 `json:"half"`
+	BalancedAccuracy float64 `json:"balanced_accuracy"`
+	F1               float64 `json:"f1"`
+	Own              float64 `json:"own"`
+}
+
+// At returns the threshold under a checked rule.
+func (s Set) At(r Rule) float64 {
+	if p, ok := r.Number(); ok {
+		return p
+	}
+	return [Rules]float64{s.Half, s.BalancedAccuracy, s.F1, s.Own}[r]
+}
+
+// Calls reports for each probability whether it is above the threshold.
+func Calls(probabilities []float64, threshold float64) []bool {
+	return vec.Map(probabilities, func(p float64) bool { return p > threshold })
+}
+
+// For derives the thresholds from the training rows' probabilities. Balanced ones are scaled as if the prior were 0.5.
+func For(data *sample.Sample, probabilities []float64, prior float64, isBalanced bool) Set {
+	// odds takes the model's probabilities to the population's prior.
+	odds, balanced := 1.0, prior
+	if isBalanced {
+		odds, balanced = prior/(1-prior), 0.5
+	}
+	var population []float64
+	for row, p := range probabilities {
+		if data.InPopulation(row) {
+			population = append(population, scaleOdds(p, odds))
+		}
+	}
+	return Set{Half: 0.5, Own: 0.5, BalancedAccuracy: balanced, F1: scaleOdds(bestF1(population)/2, 1/odds)}
+}
+
+func scaleOdds(p, factor float64) float64 { return p * factor / (p*factor + (1 - p)) }
+
+// bestF1 is the highest expected F1 of calling the k likeliest rows positive. It sorts its argument.
+func bestF1(probabilities []float64) float64 {
+	slices.Sort(probabilities)
+	slices.Reverse(probabilities)
+	total, found, best := floats.Sum(probabilities), 0.0, 0.0
+	for k, p := range probabilities {
+		found += p
+		best = max(best, 2*found/(float64(k+1)+total))
+	}
+	return best
+}

@@ -1,0 +1,192 @@
+package labeling
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/pukit-go/pukit/internal/sample"
+	"github.com/pukit-go/pukit/internal/vec"
+)
+
+// AtRandom selects positives completely at random (SCAR).
+type AtRandom struct {
+	Frequency float64
+}
+
+func (a AtRandom) addTo(plan *labelPlan) error { return plan.setFrequency(a.Frequency) }
+
+// paperResume is the chance that labeling resumes in the DeepSPU paper.
+const paperResume = 0.01
+
+// Markov is the sequential bias of the DeepSPU paper (appendix A.7).
+type Markov struct {
+	Frequency float64
+	Resume    float64
+}
+
+func (m Markov) addTo(plan *labelPlan) error {
+	resume := cmp.Or(m.Resume, paperResume)
+	if !(resume > 0 && resume < 1) {
+		return fmt.Errorf("pukit: Resume is %v; give a chance between 0 and 1, or 0 for %v", m.Resume, paperResume)
+	}
+	if err := plan.setFrequency(m.Frequency); err != nil {
+		return err
+	}
+	return plan.setChain(func(keep float64) labelOdds {
+		return labelOdds{start: math.Inf(1), keep: keep, resume: resume / (1 - resume)}
+	}, "Markov labels the first row of every run of positives (Runs does not)")
+}
+
+// Runs labels in runs that may start anywhere.
+type Runs struct {
+	Frequency float64
+	Length    float64
+}
+
+func (r Runs) addTo(plan *labelPlan) error {
+	if r.Length != 0 && !(r.Length >= 1 && r.Length < math.Inf(1)) {
+		return fmt.Errorf("pukit: Length is %v; give the mean number of rows in a run of labels, at least 1", r.Length)
+	}
+	if err := plan.setFrequency(r.Frequency); err != nil {
+		return err
+	}
+	return plan.setChain(func(labeled float64) labelOdds {
+		length := cmp.Or(r.Length, max(1, plan.frequency/(1-plan.frequency)/paperResume))
+		// The chain is stationary when resume/stop equals the odds of being labeled. The cap holds
+		// those odds too, or the share would be made up by favouring the first rows of runs.
+		labeled = min(labeled, length)
+		resume := labeled / length
+		if math.IsInf(length, 1) { // a Frequency of 1
+			resume = 1
+		}
+		return labelOdds{start: labeled, keep: length - 1, resume: resume / (1 - resume)}
+	}, "runs of this Length leave too many gaps")
+}
+
+// ByFeatures selects positives at random given their features (SAR).
+type ByFeatures struct {
+	Frequency float64
+	Strength  float64
+	Columns   []string
+}
+
+const (
+	maxScore    = 5
+	maxLogTilt  = 250 // keeps every product of odds within a float64's range of 0 to +Inf without a NaN
+	maxStrength = maxLogTilt / maxScore
+)
+
+func (b ByFeatures) addTo(plan *labelPlan) error {
+	if !(math.Abs(b.Strength) <= maxStrength) {
+		return fmt.Errorf("pukit: Strength is %v; give a number from -%d to %[2]d, such as 1.5", b.Strength, maxStrength)
+	}
+	if plan.tilt != nil {
+		return errors.New("pukit: ByFeatures is given twice; name all its Columns in one")
+	}
+	if b.Strength == 0 {
+		plan.warn("ByFeatures has a Strength of 0, so labels do not depend on the features; 1.5 is a strong bias")
+	}
+	score, err := b.score(plan.data)
+	if err != nil {
+		return err
+	}
+	if !standardiseOver(score, plan.positiveRows()) {
+		return errors.New("pukit: the score of ByFeatures is the same for every positive; name numeric Columns that vary among them")
+	}
+	plan.tilt = score
+	for row, t := range score {
+		plan.tilt[row] = math.Exp(b.Strength * max(-maxScore, min(t, maxScore)))
+	}
+	return plan.setFrequency(b.Frequency)
+}
+
+func (b ByFeatures) score(data *sample.Sample) ([]float64, error) {
+	columns := b.Columns
+	if len(columns) == 0 {
+		for _, f := range data.Features {
+			if f.Levels == nil {
+				columns = append(columns, f.Name)
+			}
+		}
+	}
+	score, all := make([]float64, data.Rows()), vec.Span(0, data.Rows())
+	for _, name := range columns {
+		values, err := data.Values(name)
+		if err != nil {
+			return nil, err
+		}
+		if !standardiseOver(values, all) {
+			continue
+		}
+		weight := 1.0
+		if len(b.Columns) == 0 {
+			// With mean 0, the sum over the positives is proportional to the gap between the classes' means.
+			weight = 0
+			for row, v := range values {
+				if data.Classes[row] {
+					weight += v
+				}
+			}
+		}
+		for row, v := range values {
+			score[row] += weight * v
+		}
+	}
+	return score, nil
+}
+
+// standardiseOver gives values mean 0 and standard deviation 1 over the given rows, and turns NaN into 0.
+// It reports false, and changes nothing, if they do not vary there.
+func standardiseOver(values []float64, rows []int) bool {
+	var n, mean, squares float64
+	for _, row := range rows {
+		if v := values[row]; !math.IsNaN(v) {
+			n++
+			step := v - mean
+			mean += step / n
+			squares += step * (v - mean)
+		}
+	}
+	if !(squares > 0) || math.IsInf(squares, 1) {
+		return false
+	}
+	sd := math.Sqrt(squares / n)
+	for row, v := range values {
+		if values[row] = (v - mean) / sd; math.IsNaN(v) {
+			values[row] = 0
+		}
+	}
+	return true
+}
+
+// Background makes the result case-control.
+type Background struct {
+	Rows int
+}
+
+func (b Background) addTo(plan *labelPlan) error {
+	if b.Rows < 0 || b.Rows > plan.data.Rows() {
+		return fmt.Errorf("pukit: Background asks for %d Rows; give at most the data's %d, or 0 for all", b.Rows, plan.data.Rows())
+	}
+	if plan.background != nil {
+		return errors.New("pukit: Background is given twice; give it once")
+	}
+	plan.background = &b
+	return nil
+}
+
+func (b Background) resample(data *sample.Sample, rng *rand.Rand) *sample.Sample {
+	labeled := slices.DeleteFunc(vec.Span(0, data.Rows()), func(row int) bool { return !data.Labels[row] })
+	unlabeled := rng.Perm(data.Rows())[:cmp.Or(b.Rows, data.Rows())]
+	slices.Sort(unlabeled)
+	out := data.Gather(slices.Concat(labeled, unlabeled))
+	clear(out.Labels[len(labeled):])
+	out.SequenceIDs, out.Times = nil, nil
+	out.Roles.Sequence, out.Roles.Time = "", ""
+	out.CaseControl = true
+	return out
+}

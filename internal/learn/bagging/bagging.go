@@ -1,0 +1,146 @@
+// Package bagging holds the two methods that fit a base learner to chosen rows: bagging, and the two-step method with spies.
+package bagging
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/pukit-go/pukit/internal/infer/prior"
+	"github.com/pukit-go/pukit/internal/learn"
+	"github.com/pukit-go/pukit/internal/model"
+	"github.com/pukit-go/pukit/internal/parallel"
+	"github.com/pukit-go/pukit/internal/sample"
+	"github.com/pukit-go/pukit/internal/settings"
+	"github.com/pukit-go/pukit/internal/vec"
+)
+
+// Bagging has the hyperparameters that pukit.Bagging documents.
+type Bagging struct {
+	Base learn.Learner
+	Bags int
+	Size int
+}
+
+// Spy has the hyperparameters that pukit.Spy documents.
+type Spy struct {
+	Base     learn.Learner
+	Spies    float64
+	Outliers float64
+}
+
+// Learn trains the model.
+func (l Bagging) Learn(job learn.Job) (learn.Result, error) {
+	if err := cmp.Or(settings.Check("Bags", l.Bags, 10000, false), settings.Check("Size", l.Size, 1<<24, false)); err != nil {
+		return learn.Result{}, err
+	}
+	data := job.Data.AsTable()
+	labeled, unlabeled := data.RowsByLabel()
+	bags, size := cmp.Or(l.Bags, 20), cmp.Or(l.Size, len(labeled))
+	fits, heldOut := make([]learn.Result, bags), make([][]float64, bags)
+	job.Monitor.Expect(bags)
+	err := parallel.Each(job.Context, bags, func(bag int) (err error) {
+		rng, drawn := sample.Rand(job.Seed, fmt.Sprint("bag ", bag)), make([]int, size)
+		for i := range drawn {
+			drawn[i] = unlabeled[rng.IntN(len(unlabeled))]
+		}
+		part := job
+		part.Seed = rng.IntN(math.MaxInt32)
+		if fits[bag], err = fitBase(l.Base, part, labeled, drawn, data.HiddenShareAt(job.Prior.Value)); err != nil {
+			return err
+		}
+		if heldOut[bag], err = model.Score(fits[bag].Scorer, data); err != nil {
+			return err
+		}
+		for _, row := range drawn {
+			heldOut[bag][row] = math.NaN()
+		}
+		job.Record("bag", nil)
+		return nil
+	})
+	if err != nil {
+		return learn.Result{}, err
+	}
+	scorer := model.Mean{Members: vec.Map(fits, func(r learn.Result) model.Member { return model.Member{Scorer: r.Scorer} }), Factor: 1}
+	scores, err := model.Score(scorer, data)
+	if err != nil {
+		return learn.Result{}, err
+	}
+	for row := range scores {
+		outOfBag := slices.DeleteFunc(vec.Map(heldOut, func(bag []float64) float64 { return bag[row] }), math.IsNaN)
+		if len(outOfBag) > 0 {
+			scores[row] = min(stat.Mean(outOfBag, nil), 1)
+		}
+	}
+	return scoresAsResult(data, learn.Result{Scorer: scorer, Backend: fits[0].Backend, Probabilities: scores, Balanced: true}), nil
+}
+
+// Learn trains the model.
+func (l Spy) Learn(job learn.Job) (learn.Result, error) {
+	if err := cmp.Or(settings.Check("Spies", l.Spies, 0.9, false), settings.Check("Outliers", l.Outliers, 0.9, true)); err != nil {
+		return learn.Result{}, err
+	}
+	data := job.Data.AsTable()
+	labeled, unlabeled := data.RowsByLabel()
+	shuffled := vec.Pick(labeled, sample.Rand(job.Seed, "spies").Perm(len(labeled)))
+	spies := shuffled[:max(1, int(math.Round(cmp.Or(l.Spies, 0.1)*float64(len(labeled)))))]
+	mixed := slices.Concat(spies, unlabeled)
+	hidden := data.HiddenShareAt(job.Prior.Value) * float64(len(unlabeled))
+	first, err := fitBase(l.Base, job, shuffled[len(spies):], mixed, (hidden+float64(len(spies)))/float64(len(mixed)))
+	if err != nil {
+		return learn.Result{}, fmt.Errorf("with %d of the %d labeled rows as spies: %w", len(spies), len(labeled), err)
+	}
+	scores, err := model.Score(first.Scorer, data)
+	if err != nil {
+		return learn.Result{}, err
+	}
+	outliers := settings.Or(l.Outliers, 0.15)
+	cut := slices.Sorted(slices.Values(vec.Pick(scores, spies)))[int(outliers*float64(len(spies)))]
+	negatives := slices.DeleteFunc(unlabeled, func(row int) bool { return scores[row] >= cut })
+	if len(negatives) == 0 {
+		return learn.Result{}, errors.New("no unlabeled row scores below the spies, so none can be taken as negative; raise Outliers, or try another Base")
+	}
+	second, err := fitBase(l.Base, job, labeled, negatives, min(outliers*hidden/float64(len(negatives)), 0.5))
+	if err != nil {
+		return learn.Result{}, fmt.Errorf("with %d reliable negatives: %w", len(negatives), err)
+	}
+	result := learn.Result{Scorer: second.Scorer, Backend: second.Backend, Details: map[string]float64{"reliable_negatives": float64(len(negatives))}}
+	if result.Probabilities, err = model.Score(second.Scorer, data); err != nil {
+		return learn.Result{}, err
+	}
+	return scoresAsResult(data, result), nil
+}
+
+// fitBase trains a base learner to tell some rows from others, of which the given share is thought to be positive.
+func fitBase(base learn.Learner, job learn.Job, positives, others []int, hiddenShare float64) (learn.Result, error) {
+	traits := base.Traits()
+	if traits.NeedsSequences || traits.ReadsClasses || traits.ReadsPropensities {
+		return learn.Result{}, fmt.Errorf("its Base, %s, needs more than rows and their labels; use one such as Logistic, PN or ExtraTrees", traits.Name)
+	}
+	part := job.Data.AsTable().Gather(slices.Concat(positives, others))
+	part.CaseControl, part.Labels = false, slices.Concat(slices.Repeat([]bool{true}, len(positives)), make([]bool, len(others)))
+	if err := part.CheckLabels(); err != nil {
+		return learn.Result{}, err
+	}
+	job.Data, job.Monitor = part, nil
+	if job.Prior.Value != 0 {
+		job.Prior.Value = part.PlausiblePrior(part.LabeledShare() + (1-part.LabeledShare())*hiddenShare)
+	}
+	result, err := base.Learn(job)
+	if err == nil && result.Scorer == nil {
+		err = fmt.Errorf("the Result of its Base, %s, has no Scorer", traits.Name)
+	}
+	return result, err
+}
+
+// scoresAsResult completes the result of a learner whose probabilities are only scores, to which Bayes' rule does not apply.
+func scoresAsResult(data *sample.Sample, result learn.Result) learn.Result {
+	result = result.WithoutPrior(data)
+	called := vec.Map(result.Posteriors, func(p float64) bool { return p > 0.5 })
+	result.Prior = prior.Prior{Value: data.PopulationMean(vec.Indicator(called)), By: "the share that it calls positive"}
+	return result
+}

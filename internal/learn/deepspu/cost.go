@@ -1,0 +1,71 @@
+package deepspu
+
+import (
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/pukit-go/pukit/internal/learn/network"
+	"github.com/pukit-go/pukit/internal/xla/nn"
+	"github.com/pukit-go/pukit/internal/xla/train"
+	"github.com/pukit-go/pukit/pukit/risk"
+)
+
+// deepSPUGraph holds all that shapes DeepSPU's graph. Everything else is a number of the step.
+type deepSPUGraph struct {
+	body, memory          nn.Layers // over the features, and over the earlier labels
+	asPrinted, frozenCopy bool
+}
+
+const (
+	// sharpness makes the mean of σ(sharpness·z) a count of predicted positives that still has a gradient.
+	sharpness = 4
+	// propensityFloor, as a share of the label frequency, guards the division by q.
+	propensityFloor = 0.01
+)
+
+// cost is Eq. 5, with its three terms.
+func (d deepSPUGraph) cost(b train.Batch) (*graph.Node, []*graph.Node) {
+	logits, propensities := d.outputs(b)
+	labels, prior := b.Columns["label"], b.Numbers["prior"]
+	labeledCost, unlabeledCost := risk.ObservationMatching(logits, propensities, labels, b.Mask)
+	weighted := func(weights *graph.Node) risk.Parts {
+		return risk.Weighted(risk.LogLoss, logits, weights, graph.OnesLike(weights), b.Mask)
+	}
+
+	var pu, pmc, omc *graph.Node
+	if d.asPrinted {
+		pu = weighted(graph.Div(labels, graph.MaxScalar(propensities, 1e-7))).Unbiased()
+		pmc = risk.PriorMatching(graph.Sigmoid(logits), prior, b.Mask)
+		omc = labeledCost
+	} else {
+		// The risk would reward q → 0 on rows that are classified well, so it sends q no gradient.
+		floor := graph.MulScalar(b.Numbers["frequency"], propensityFloor)
+		weights := graph.Div(labels, graph.Max(graph.StopGradient(propensities), floor))
+		weights = graph.Mul(weights, graph.Div(prior, graph.AddScalar(risk.Mean(weights, b.Mask), 1e-9)))
+		pu = weighted(weights).NonNegative()
+		pmc = risk.PriorMatching(graph.Sigmoid(graph.MulScalar(logits, sharpness)), prior, b.Mask)
+		omc = graph.Add(labeledCost, unlabeledCost)
+	}
+	total := graph.Add(pu, graph.Add(graph.Mul(b.Numbers["pmc"], pmc), graph.Mul(b.Numbers["omc"], omc)))
+	return total, []*graph.Node{pu, pmc, omc}
+}
+
+// outputs returns the logits and the propensities. The idle network passes no gradient to the shared representation.
+func (d deepSPUGraph) outputs(b train.Batch) (logits, propensities *graph.Node) {
+	live := d.body.Graph(b.Weights, b.Inputs, b.Steps)
+	var frozen *graph.Node
+	if d.frozenCopy {
+		frozen = d.body.Graph(b.Snapshot, b.Inputs, b.Steps)
+	}
+	readBy := func(reader string) *graph.Node {
+		moves := b.Numbers[reader]
+		if frozen != nil {
+			return network.Choose(moves, live, frozen)
+		}
+		return graph.IdentityWithCustomGradient(live, func(_, v *graph.Node) *graph.Node { return graph.Mul(moves, v) })
+	}
+	previous := graph.ExpandAxes(b.Columns["previous"], 0)
+	remembered := d.memory.Graph(b.Weights, previous, b.Steps)
+	logits = network.ClassifierHead.Graph(b.Weights, readBy(network.Classifier))
+	learned := graph.Sigmoid(network.PropensityHead.Graph(b.Weights, readBy(network.Propensity), remembered, previous))
+	return logits, network.Choose(b.Numbers["constant"], b.Numbers["frequency"], learned)
+}

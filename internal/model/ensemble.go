@@ -1,0 +1,140 @@
+package model
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/pukit-go/pukit/internal/infer/calibration"
+	"github.com/pukit-go/pukit/internal/numeric"
+	"github.com/pukit-go/pukit/internal/sample"
+	"github.com/pukit-go/pukit/internal/vec"
+)
+
+func init() {
+	Register[Mean]("mean")
+	Register[Blend]("blend")
+}
+
+// A Member is a scorer of any kind inside another.
+type Member struct{ Scorer }
+
+type storedMember struct {
+	Kind   string          `json:"scorer_kind"`
+	Scorer json.RawMessage `json:"scorer"`
+}
+
+// MarshalJSON adds the scorer's kind.
+func (m Member) MarshalJSON() ([]byte, error) {
+	kind, content, err := encodeScorer(m.Scorer)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(storedMember{kind, content})
+}
+
+// UnmarshalJSON reads what MarshalJSON wrote.
+func (m *Member) UnmarshalJSON(content []byte) (err error) {
+	var stored storedMember
+	if err := json.Unmarshal(content, &stored); err != nil {
+		return err
+	}
+	m.Scorer, err = readScorer(stored.Kind, stored.Scorer)
+	return err
+}
+
+func checkMembers(members []Member, columns int) error {
+	if len(members) == 0 {
+		return errors.New("its ensemble is empty")
+	}
+	for _, m := range members {
+		if m.Scorer == nil {
+			return errors.New("a scorer is missing")
+		}
+		if checked, ok := m.Scorer.(Checked); ok {
+			if err := checked.Check(columns); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// A Mean gives Factor times its members' mean probability, capped at 1.
+type Mean struct {
+	Members []Member `json:"members"`
+	Factor  float64  `json:"factor"`
+}
+
+// Probabilities implements [Scorer].
+func (s Mean) Probabilities(data *sample.Sample) ([]float64, error) {
+	sums := make([]float64, data.Rows())
+	for _, m := range s.Members {
+		probabilities, err := Score(m.Scorer, data)
+		if err != nil {
+			return nil, err
+		}
+		floats.Add(sums, probabilities)
+	}
+	return vec.Map(sums, func(sum float64) float64 { return min(s.Factor*sum/float64(len(s.Members)), 1) }), nil
+}
+
+// Check implements [Checked].
+func (s Mean) Check(columns int) error {
+	if !(s.Factor > 0) {
+		return errors.New("its factor is not positive")
+	}
+	return checkMembers(s.Members, columns)
+}
+
+// A Blend gives σ(Bias + Σ weight·logit) of its members' probabilities.
+type Blend struct {
+	Members []Member  `json:"members"`
+	Weights []float64 `json:"weights"`
+	Bias    float64   `json:"bias"`
+}
+
+// Probabilities implements [Scorer].
+func (s Blend) Probabilities(data *sample.Sample) ([]float64, error) {
+	logits := slices.Repeat([]float64{s.Bias}, data.Rows())
+	for i, m := range s.Members {
+		probabilities, err := Score(m.Scorer, data)
+		if err != nil {
+			return nil, err
+		}
+		for row, p := range probabilities {
+			logits[row] += s.Weights[i] * numeric.BoundedLogit(p)
+		}
+	}
+	return vec.Map(logits, numeric.Sigmoid), nil
+}
+
+// Check implements [Checked].
+func (s Blend) Check(columns int) error {
+	if len(s.Weights) != len(s.Members) {
+		return errors.New("its weights do not match its members")
+	}
+	return checkMembers(s.Members, columns)
+}
+
+// Facts implements [Checked].
+func (s Mean) Facts() Facts { return factsOfAll(s.Members) }
+
+// Facts implements [Checked].
+func (s Blend) Facts() Facts { return factsOfAll(s.Members) }
+
+func factsOfAll(members []Member) (all Facts) {
+	for _, m := range members {
+		facts := FactsOf(m.Scorer)
+		all.ReadsPast, all.TrainingRows = all.ReadsPast || facts.ReadsPast, all.TrainingRows+facts.TrainingRows
+	}
+	return all
+}
+
+// Calibrated serves [Calibrate].
+func (s Blend) Calibrated(line calibration.Line) Scorer {
+	s.Weights, s.Bias = floats.ScaleTo(make([]float64, len(s.Weights)), line.Slope, s.Weights), line.At(s.Bias)
+	return s
+}

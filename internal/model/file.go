@@ -1,0 +1,169 @@
+package model
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/google/renameio/v2"
+)
+
+// docs/model-format.md describes the format. A change that an older pukit would misread needs a new
+// version, and the files in pukit/testdata/models must keep loading.
+const (
+	modelFormat  = "pukit-model"
+	modelVersion = 1
+	maxModelSize = 1 << 30
+)
+
+type modelFile struct {
+	Format  string          `json:"format"`
+	Version int             `json:"version"`
+	SHA256  string          `json:"sha256"`
+	Model   json.RawMessage `json:"model"`
+}
+
+type storedModel struct {
+	Record
+	ScorerKind string          `json:"scorer_kind"`
+	Scorer     json.RawMessage `json:"scorer"`
+}
+
+// Save writes the model to a file, whole or not at all. [Load] reads it.
+func (m *Model) Save(path string) error {
+	content, err := m.MarshalJSON()
+	if err != nil {
+		return err
+	}
+	if err := renameio.WriteFile(path, append(content, '\n'), 0o666); err != nil {
+		if failed, ok := errors.AsType[*os.PathError](err); ok {
+			err = failed.Err // its path is that of a temporary file
+		}
+		return fmt.Errorf("pukit: the model cannot be saved as %s: %w", path, err)
+	}
+	return nil
+}
+
+// Load reads a file that [Model.Save] wrote, in this or any earlier release.
+// The file is only data: loading it runs no code.
+func Load(path string) (*Model, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("pukit: %w", err)
+	}
+	defer func() { _ = file.Close() }()
+	content, err := io.ReadAll(io.LimitReader(file, maxModelSize+1))
+	if err != nil {
+		return nil, fmt.Errorf("pukit: %w", err)
+	}
+	m := new(Model)
+	if err := m.UnmarshalJSON(content); err != nil {
+		return nil, fmt.Errorf("pukit: %s: %w", path, err)
+	}
+	return m, nil
+}
+
+// MarshalJSON returns what Save writes.
+func (m *Model) MarshalJSON() ([]byte, error) {
+	if err := m.CheckMade(); err != nil {
+		return nil, err
+	}
+	stored := storedModel{Record: m.Record}
+	var err error
+	if stored.ScorerKind, stored.Scorer, err = encodeScorer(m.Scorer); err != nil {
+		return nil, fmt.Errorf("pukit: this %s model cannot be saved: %w", m.Method, err)
+	}
+	body, err := json.Marshal(stored)
+	if err != nil {
+		return nil, fmt.Errorf("pukit: this %s model cannot be saved: %w", m.Method, err)
+	}
+	if len(body) > maxModelSize-1024 {
+		return nil, fmt.Errorf("pukit: this %s model takes %d bytes, above the limit of 1 GiB; fit it on fewer rows", m.Method, len(body))
+	}
+	return json.Marshal(modelFile{modelFormat, modelVersion, checksum(body), body})
+}
+
+// UnmarshalJSON reads what MarshalJSON wrote into an empty Model.
+func (m *Model) UnmarshalJSON(content []byte) error {
+	if m.Scorer != nil {
+		return errors.New("a model never changes; read into an empty one")
+	}
+	body, err := unwrapModel(content)
+	if err != nil {
+		return err
+	}
+	loaded, err := decodeModel(body)
+	if err != nil {
+		return err
+	}
+	*m = *loaded
+	return nil
+}
+
+func unwrapModel(content []byte) ([]byte, error) {
+	if len(content) > maxModelSize {
+		return nil, errors.New("it is larger than 1 GiB, the limit for a model file")
+	}
+	var file modelFile
+	err := json.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &file)
+	switch {
+	case file.Format == modelFormat && file.Version > modelVersion:
+		return nil, fmt.Errorf("the model is in format version %d, and this pukit reads up to version %d; upgrade pukit", file.Version, modelVersion)
+	case err != nil && bytes.Contains(content[:min(len(content), 64)], []byte(modelFormat)):
+		return nil, damaged(err)
+	case err != nil || file.Format != modelFormat:
+		return nil, errors.New("it is not a pukit model; give a file made by `pukit fit` or Model.Save")
+	case file.Version < 1:
+		return nil, damaged(fmt.Errorf("its version is %d", file.Version))
+	}
+	// Compacting lets a file that was pretty-printed keep its checksum.
+	var body bytes.Buffer
+	if err := json.Compact(&body, file.Model); err != nil || checksum(body.Bytes()) != file.SHA256 {
+		return nil, damaged(errors.New("its checksum does not match"))
+	}
+	return body.Bytes(), nil
+}
+
+func decodeModel(body []byte) (*Model, error) {
+	var stored storedModel
+	if err := json.Unmarshal(body, &stored); err != nil {
+		return nil, damaged(err)
+	}
+	if err := stored.check(); err != nil {
+		return nil, damaged(err)
+	}
+	scorer, err := decodeScorer(stored.ScorerKind, stored.Scorer, stored.Encoding.Width())
+	if err != nil {
+		return nil, err
+	}
+	if own := &stored.Thresholds.Own; *own == 0 { // older files lack it; only Auto, which gives a reason, had its own
+		if *own = stored.Thresholds.Half; stored.Reason != "" {
+			*own = stored.Threshold
+		}
+	}
+	return &Model{Record: stored.Record, Scorer: scorer}, nil
+}
+
+func (r Record) check() error {
+	if err := CheckProbabilities("posteriors", r.Posteriors, r.Rows); err != nil {
+		return err
+	}
+	if r.Propensities != nil {
+		return CheckProbabilities("propensities", r.Propensities, r.Rows)
+	}
+	return nil
+}
+
+func damaged(cause error) error {
+	return fmt.Errorf("the model file is damaged (%w); restore it from a copy, or fit the model again", cause)
+}
+
+func checksum(content []byte) string {
+	sum := sha256.Sum256(content)
+	return hex.EncodeToString(sum[:])
+}

@@ -1,0 +1,134 @@
+// Package model holds a fitted model, which is a scorer, then a calibration, then a threshold, and reads and writes its file.
+package model
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/pukit-go/pukit/internal/infer/prior"
+	"github.com/pukit-go/pukit/internal/infer/threshold"
+	"github.com/pukit-go/pukit/internal/sample"
+)
+
+// A Model is a calibrated scorer with its encoding, its threshold and the record of its fit. It never changes.
+type Model struct {
+	Record
+	Scorer Scorer
+}
+
+// A Step is one row of a model's history.
+type Step struct {
+	Phase string             `json:"phase"`
+	Terms map[string]float64 `json:"terms"`
+}
+
+// A Record is all of a model but its scorer.
+type Record struct {
+	Method         string             `json:"method"`
+	Reason         string             `json:"reason,omitempty"`
+	Settings       map[string]string  `json:"settings"`
+	Seed           int                `json:"seed"`
+	Backend        string             `json:"backend"`
+	FittedAt       time.Time          `json:"fitted_at"`
+	FitSeconds     float64            `json:"fit_seconds"`
+	DataSHA256     string             `json:"data_sha256"`
+	Rows           int                `json:"rows"`
+	Labeled        int                `json:"labeled"`
+	Sampling       string             `json:"sampling"`
+	Sequence       string             `json:"sequence_column,omitempty"`
+	Time           string             `json:"time_column,omitempty"`
+	Prior          float64            `json:"prior"`
+	PriorSource    string             `json:"prior_source"`
+	LabelFrequency float64            `json:"label_frequency"`
+	Threshold      float64            `json:"threshold"`
+	Thresholds     threshold.Set      `json:"thresholds"`
+	Details        map[string]float64 `json:"details,omitempty"`
+	Warnings       []string           `json:"warnings,omitempty"`
+	Encoding       sample.Encoding    `json:"columns"`
+	History        []Step             `json:"history,omitempty"`
+	Posteriors     []float64          `json:"posteriors"`
+	Propensities   []float64          `json:"propensities,omitempty"`
+}
+
+// ErrEmpty is the answer to a model that was not made.
+var ErrEmpty = errors.New("pukit: the model is empty; make it with Fit or LoadModel")
+
+// CheckMade refuses a nil or zero model.
+func (m *Model) CheckMade() error {
+	if m == nil || m.Scorer == nil {
+		return ErrEmpty
+	}
+	return nil
+}
+
+// ClassPrior returns the model's prior with its source.
+func (m *Model) ClassPrior() prior.Prior { return prior.Parse(m.Prior, m.PriorSource) }
+
+// Probabilities encodes the data and scores it.
+func (m *Model) Probabilities(data *sample.Sample) ([]float64, error) {
+	if err := cmp.Or(m.CheckMade(), data.CheckMade()); err != nil {
+		return nil, err
+	}
+	encoded, err := m.Encoding.Apply(data)
+	if err != nil {
+		return nil, err
+	}
+	return Score(m.Scorer, encoded)
+}
+
+// Calls applies the model's threshold.
+func (m *Model) Calls(probabilities []float64) []bool {
+	return threshold.Calls(probabilities, m.Threshold)
+}
+
+// WithThreshold returns the same model with its threshold set by the rule.
+func (m *Model) WithThreshold(rule threshold.Rule) (*Model, error) {
+	if err := cmp.Or(m.CheckMade(), rule.Check()); err != nil {
+		return nil, err
+	}
+	changed := *m
+	changed.Threshold = m.Thresholds.At(rule)
+	return &changed, nil
+}
+
+// RowPropensities returns each training row's propensity.
+func (m *Model) RowPropensities() []float64 {
+	if m.Propensities == nil {
+		return slices.Repeat([]float64{m.LabelFrequency}, m.Rows)
+	}
+	return slices.Clone(m.Propensities)
+}
+
+// TrainedOn reports whether the data is the model's training data.
+func (m *Model) TrainedOn(data *sample.Sample) bool {
+	return data.Rows() == m.Rows && data.Fingerprint() == m.DataSHA256
+}
+
+// TermColumns returns each term's value at each step, NaN where it has none. The total comes first.
+func TermColumns(history []Step) (names []string, columns [][]float64) {
+	seen := map[string]bool{}
+	for _, s := range history {
+		for name := range s.Terms {
+			seen[name] = true
+		}
+	}
+	if seen["cost"] {
+		names = []string{"cost"}
+		delete(seen, "cost")
+	}
+	names = append(names, slices.Sorted(maps.Keys(seen))...)
+	for _, name := range names {
+		column := slices.Repeat([]float64{math.NaN()}, len(history))
+		for i, s := range history {
+			if v, recorded := s.Terms[name]; recorded {
+				column[i] = v
+			}
+		}
+		columns = append(columns, column)
+	}
+	return names, columns
+}

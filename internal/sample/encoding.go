@@ -1,0 +1,271 @@
+package sample
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/pukit-go/pukit/internal/parallel"
+	"github.com/pukit-go/pukit/internal/table"
+	"github.com/pukit-go/pukit/internal/vec"
+)
+
+// An Encoding turns any data's features into the numbers that a learner takes: the training
+// columns in their order, with categories one-hot and nothing missing. It is stored in model files.
+type Encoding []EncodedColumn
+
+// An EncodedColumn says how one column of the training data is encoded.
+type EncodedColumn struct {
+	Name     string    `json:"name"`
+	Category bool      `json:"category,omitempty"`
+	Levels   []string  `json:"levels,omitempty"` // the categories seen in training, sorted
+	Shares   []float64 `json:"shares,omitempty"` // stand for a missing or unseen category: each level's share in training
+	Fill     float64   `json:"fill"`             // stands for a missing number: the training mean
+}
+
+// LearnEncoding reads the training rows only.
+func LearnEncoding(train *Sample) Encoding {
+	columns := make(Encoding, len(train.Features))
+	parallel.For(len(columns), func(i int) {
+		f := train.Features[i]
+		column := EncodedColumn{Name: f.Name, Category: f.Levels != nil}
+		present := float64(len(f.Values) - CountMissing(f.Values))
+		counts := make([]int, len(f.Levels))
+		for _, v := range f.Values {
+			switch {
+			case math.IsNaN(v):
+			case column.Category:
+				counts[int(v)]++
+			default:
+				column.Fill += v / present
+			}
+		}
+		// Rounding must not make a constant column vary where it is filled.
+		if low, high := Range(f.Values); !column.Category && present > 0 {
+			column.Fill = min(max(column.Fill, low), high)
+		}
+		order := vec.Span(0, len(f.Levels))
+		slices.SortFunc(order, func(a, b int) int { return strings.Compare(f.Levels[a], f.Levels[b]) })
+		for _, level := range order {
+			if counts[level] > 0 {
+				column.Levels = append(column.Levels, f.Levels[level])
+				column.Shares = append(column.Shares, float64(counts[level])/present)
+			}
+		}
+		columns[i] = column
+	})
+	return columns
+}
+
+// Apply finds the columns by name, and reads each as the kind that it was in training.
+func (e Encoding) Apply(s *Sample) (*Sample, error) {
+	names, given := []string{}, map[string][]Feature{}
+	for _, f := range slices.Concat(s.Features, s.Spare) {
+		if given[f.Name] == nil {
+			names = append(names, f.Name)
+		}
+		given[f.Name] = append(given[f.Name], f)
+	}
+	trained := make(map[string]bool, len(e))
+	for _, column := range e {
+		trained[column.Name] = true
+	}
+	encoded, failures := make([][]Feature, len(e)), make([]error, len(e))
+	found := make([]bool, len(e))
+	parallel.For(len(e), func(i int) {
+		column := e[i]
+		forms := given[column.Name]
+		if forms == nil {
+			if j := table.FindName(names, column.Name); j >= 0 && !trained[names[j]] {
+				forms = given[names[j]]
+			}
+		}
+		if found[i] = forms != nil; found[i] {
+			sameKind := slices.IndexFunc(forms, func(f Feature) bool { return column.Category == (f.Levels != nil) })
+			encoded[i], failures[i] = column.encode(forms[max(sameKind, 0)])
+		}
+	})
+	var absent []string
+	for i, column := range e {
+		if failures[i] != nil {
+			return nil, failures[i]
+		}
+		if !found[i] {
+			absent = append(absent, column.Name)
+		}
+	}
+	if absent != nil {
+		return nil, fmt.Errorf("pukit: the model needs %s, which the data lacks; its features are %s", table.List(absent), table.List(names))
+	}
+	out := *s
+	out.Features, out.Spare = slices.Concat(encoded...), nil
+	return &out, nil
+}
+
+func (c EncodedColumn) encode(f Feature) ([]Feature, error) {
+	if c.Category {
+		return c.indicators(f.AsCategory())
+	}
+	values, err := numbersOf(f)
+	if err != nil {
+		return nil, err
+	}
+	encoded := Feature{Name: c.Name, Values: values}
+	if slices.ContainsFunc(values, math.IsNaN) {
+		encoded.Values = slices.Clone(values)
+		for row, v := range values {
+			if math.IsNaN(v) {
+				encoded.Values[row] = c.Fill
+				encoded.Filled++
+			}
+		}
+	}
+	return []Feature{encoded}, nil
+}
+
+// numbersOf reads a feature that was numeric in training, though here it may have come as text.
+func numbersOf(f Feature) ([]float64, error) {
+	if f.Levels == nil {
+		return f.Values, nil
+	}
+	if values, ok := readBools(f); ok {
+		return values, nil
+	}
+	c := f.Column()
+	q := table.ReadQuantities(c.Texts)
+	bad := slices.IndexFunc(q.Values, func(v float64) bool { return math.IsInf(v, 0) })
+	if len(q.Unread) > 0 {
+		bad = q.Unread[0]
+	}
+	if bad >= 0 {
+		return nil, fmt.Errorf("pukit: %s, but the model learned that column as numbers; mend or blank the cell", c.Describe(bad, RowName(bad)))
+	}
+	return q.Values, nil
+}
+
+// readBools returns a category as 1 and 0, if its levels are all words for true, false or missing.
+func readBools(category Feature) ([]float64, bool) {
+	meaning := make([]float64, len(category.Levels))
+	for i, level := range category.Levels {
+		truth, ok := table.ParseBool(level)
+		switch {
+		case ok && truth:
+			meaning[i] = 1
+		case table.IsMissing(level):
+			meaning[i] = math.NaN()
+		case !ok:
+			return nil, false
+		}
+	}
+	values := slices.Clone(category.Values)
+	for row, level := range values {
+		if !math.IsNaN(level) {
+			values[row] = meaning[int(level)]
+		}
+	}
+	return values, true
+}
+
+// indicators gives a missing or unseen category the training shares, as a missing number gets the mean.
+func (c EncodedColumn) indicators(f Feature) ([]Feature, error) {
+	if len(c.Shares) != len(c.Levels) {
+		return nil, fmt.Errorf("pukit: the model has %d shares for the %d categories of column %q; it is damaged, so fit it again", len(c.Shares), len(c.Levels), c.Name)
+	}
+	indicators := make([]Feature, len(c.Levels))
+	for i, level := range c.Levels {
+		indicators[i] = Feature{Name: c.Name + "=" + level, Values: make([]float64, len(f.Values))}
+	}
+	known := c.match(f.Levels)
+	for row, v := range f.Values {
+		if !math.IsNaN(v) && known[int(v)] >= 0 {
+			indicators[known[int(v)]].Values[row] = 1
+			continue
+		}
+		for i, share := range c.Shares {
+			indicators[i].Values[row] = share
+		}
+	}
+	return indicators, nil
+}
+
+// match returns the training level of each level, or -1. Where the spelling is new, it takes the only
+// level of the same meaning, since another file may have 7 for 007, true for yes, or Red for red.
+func (c EncodedColumn) match(levels []string) []int {
+	byKey := make(map[string]int, len(c.Levels))
+	for i, level := range c.Levels {
+		key := table.Key(level)
+		if _, clash := byKey[key]; clash || key == "" {
+			i = -1
+		}
+		byKey[key] = i
+	}
+	matches := make([]int, len(levels))
+	for j, level := range levels {
+		i, found := slices.BinarySearch(c.Levels, level)
+		if !found {
+			i, found = byKey[table.Key(level)]
+		}
+		if matches[j] = -1; found {
+			matches[j] = i
+		}
+	}
+	return matches
+}
+
+// Width is the number of encoded columns.
+func (e Encoding) Width() int {
+	n := 0
+	for _, column := range e {
+		if column.Category {
+			n += len(column.Levels)
+		} else {
+			n++
+		}
+	}
+	return n
+}
+
+// WarnOfUnseen warns of each column with categories that training did not have, as they count as missing.
+func (e Encoding) WarnOfUnseen(s *Sample) {
+	forms := slices.Concat(s.Spare, s.Features) // Text that was also read as numbers is among the spare ones.
+	names := make([]string, len(forms))
+	for j, f := range forms {
+		names[j] = f.Name
+	}
+	for _, column := range e {
+		if !column.Category {
+			continue
+		}
+		j := slices.Index(names, column.Name)
+		if j < 0 {
+			j = table.FindName(names, column.Name)
+		}
+		if j < 0 {
+			continue
+		}
+		f := forms[j].AsCategory()
+		known := column.match(f.Levels)
+		unseen := func(v float64) bool { return !math.IsNaN(v) && known[int(v)] < 0 }
+		if first := slices.IndexFunc(f.Values, unseen); first >= 0 {
+			count := len(f.Values) - len(slices.DeleteFunc(slices.Clone(f.Values), unseen))
+			s.Warn("in %d of %d rows, column %q holds a category that the model never saw, such as %s in %s; it counts as missing",
+				count, len(f.Values), f.Name, table.Quote(f.Levels[int(f.Values[first])]), RowName(first))
+		}
+	}
+}
+
+// CheckMagnitudes refuses values whose squares would overflow.
+func (s *Sample) CheckMagnitudes() error {
+	const limit = 1e150
+	if len(s.Features) == 0 {
+		return errors.New("no feature has a value in the training rows")
+	}
+	for _, f := range s.Features {
+		if row := slices.IndexFunc(f.Values, func(v float64) bool { return v > limit || v < -limit }); row >= 0 {
+			return fmt.Errorf("row %d, column %q is %v, too large to compute with; mend it or rescale the column", row+1, f.Name, f.Values[row])
+		}
+	}
+	return nil
+}

@@ -1,0 +1,82 @@
+package sample
+
+import (
+	"math"
+
+	"github.com/pukit-go/pukit/internal/table"
+)
+
+// A Feature is one input column. NaN marks a missing value.
+type Feature struct {
+	Name   string
+	Values []float64
+	Filled int      // how many values were missing before encoding
+	Levels []string // when not nil, the column is a category and its values index these
+}
+
+// CategoryOf numbers the texts in the order in which they occur.
+func CategoryOf(name string, cells []string) Feature {
+	f := Feature{Name: name, Values: make([]float64, len(cells)), Levels: []string{}}
+	index := map[string]int{}
+	for row, cell := range cells {
+		if cell == "" {
+			f.Values[row] = math.NaN()
+			continue
+		}
+		level, known := index[cell]
+		if !known {
+			level = len(f.Levels)
+			index[cell] = level
+			f.Levels = append(f.Levels, cell)
+		}
+		f.Values[row] = float64(level)
+	}
+	return f
+}
+
+// Column returns the feature as the user would write it.
+func (f Feature) Column() table.Column {
+	if f.Levels == nil {
+		return table.Column{Name: f.Name, Numbers: f.Values}
+	}
+	texts := make([]string, len(f.Values))
+	for row, level := range f.Values {
+		if !math.IsNaN(level) {
+			texts[row] = f.Levels[int(level)]
+		}
+	}
+	return table.Column{Name: f.Name, Kind: table.Text, Texts: texts}
+}
+
+// AsCategory reads numbers as codes.
+func (f Feature) AsCategory() Feature {
+	if f.Levels != nil {
+		return f
+	}
+	return CategoryOf(f.Name, f.Column().Cells())
+}
+
+// CountMissing counts the NaNs.
+func CountMissing(values []float64) int {
+	n := 0
+	for _, v := range values {
+		if math.IsNaN(v) {
+			n++
+		}
+	}
+	return n
+}
+
+// Range returns the least and greatest of the values that are not missing.
+func Range(values []float64) (low, high float64) {
+	low, high = math.Inf(1), math.Inf(-1)
+	for _, v := range values {
+		if v < low {
+			low = v
+		}
+		if v > high {
+			high = v
+		}
+	}
+	return low, high
+}

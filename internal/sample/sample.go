@@ -1,0 +1,141 @@
+// Package sample holds the rows that everything else works on. It owns their encoding, which rows belong together,
+// whether their order matters, and the arithmetic between the prior and the label frequency.
+package sample
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/pukit-go/pukit/internal/numeric"
+	"github.com/pukit-go/pukit/internal/table"
+	"github.com/pukit-go/pukit/internal/vec"
+)
+
+// A Sample is rows of features with their labels. Its slices are never written to once it is made, so derived samples share them.
+type Sample struct {
+	Features     []Feature
+	Spare        []Feature // columns that no fit uses, but that a model fitted elsewhere may ask for
+	Labels       []bool    // one a row, even when none is labeled
+	Classes      []bool    // nil when unknown
+	Propensities []float64 // nil when unknown
+	Sequences    [][]int   // each sequence's rows in time order; nil for a plain table
+	SequenceIDs  []string  // one a row, or nil
+	Times        []float64 // one a row, or nil
+	Groups       [][]int   // rows that no split may part, such as the copies of a row in a bootstrap sample; or nil
+	CaseControl  bool      // the labeled rows are no part of the draw from the population
+	Roles        Roles
+	Warnings     []string
+	InJob        bool // a learner was given it, so fits to it are parts of another fit and are not cached
+}
+
+// Roles names the columns that are not plain features.
+type Roles struct {
+	Label, Positive, Class, Propensity, Sequence, Time string
+	Categories, Ignore                                 []string
+}
+
+// ErrEmpty is the answer to a sample without rows.
+var ErrEmpty = errors.New("pukit: the data is empty; make it with FromFrame or NewData")
+
+// CheckMade refuses a nil or empty sample.
+func (s *Sample) CheckMade() error {
+	if s == nil || s.Rows() == 0 {
+		return ErrEmpty
+	}
+	return nil
+}
+
+// Scheme names the sampling scheme.
+func (s *Sample) Scheme() string {
+	if s.CaseControl {
+		return "case-control"
+	}
+	return "one-sample"
+}
+
+// RowName names a row as users count them.
+func RowName(row int) string { return fmt.Sprint("row ", row+1) }
+
+// Rows returns the number of rows.
+func (s *Sample) Rows() int { return len(s.Labels) }
+
+// Labeled returns the number of labeled rows.
+func (s *Sample) Labeled() int { return vec.Count(s.Labels) }
+
+// Names returns the names of the feature columns.
+func (s *Sample) Names() []string {
+	names := make([]string, len(s.Features))
+	for i, f := range s.Features {
+		names[i] = f.Name
+	}
+	return names
+}
+
+// Values returns a numeric feature's value in each row, with NaN where it is missing.
+func (s *Sample) Values(name string) ([]float64, error) {
+	i := slices.IndexFunc(s.Features, func(f Feature) bool { return f.Name == name })
+	if i < 0 {
+		return nil, fmt.Errorf("pukit: there is no feature %q; the features are %s", name, table.List(s.Names()))
+	}
+	if s.Features[i].Levels != nil {
+		return nil, fmt.Errorf("pukit: feature %q holds categories, not numbers; read it from Frame", name)
+	}
+	return slices.Clone(s.Features[i].Values), nil
+}
+
+// Warn adds a warning to a sample that is being made.
+func (s *Sample) Warn(format string, args ...any) {
+	s.Warnings = append(s.Warnings, fmt.Sprintf(format, args...))
+}
+
+// RowsByLabel lists the labeled rows and the others.
+func (s *Sample) RowsByLabel() (labeled, unlabeled []int) {
+	for row, label := range s.Labels {
+		if label {
+			labeled = append(labeled, row)
+		} else {
+			unlabeled = append(unlabeled, row)
+		}
+	}
+	return labeled, unlabeled
+}
+
+// WithoutTruth returns what a learner may see.
+func (s *Sample) WithoutTruth() *Sample {
+	out := *s
+	out.Classes, out.Propensities = nil, nil
+	return &out
+}
+
+// AsTable forgets that the rows form sequences.
+func (s *Sample) AsTable() *Sample {
+	out := *s
+	out.Sequences, out.SequenceIDs, out.Times = nil, nil, nil
+	return &out
+}
+
+// Finish checks what every sample must satisfy, and groups the rows into sequences.
+func (s *Sample) Finish() (*Sample, error) {
+	if len(s.Features) == 0 {
+		return nil, errors.New("pukit: there is no feature column; a learner needs at least one")
+	}
+	seen := map[string]bool{}
+	for _, f := range s.Features {
+		if seen[f.Name] {
+			return nil, fmt.Errorf("pukit: two features are named %q; rename one, as models find their columns by name", f.Name)
+		}
+		seen[f.Name] = true
+		if row := slices.IndexFunc(f.Values, func(v float64) bool { return math.IsInf(v, 0) }); row >= 0 {
+			return nil, fmt.Errorf("pukit: row %d, column %q is %v; replace it with a finite or a missing value", row+1, f.Name, f.Values[row])
+		}
+	}
+	for row, t := range s.Times {
+		if !numeric.Finite(t) {
+			return nil, fmt.Errorf("pukit: the time of row %d is %v; give every row a time, or drop the row", row+1, t)
+		}
+	}
+	s.Sequences = GroupSequences(s.Rows(), s.SequenceIDs, s.Times)
+	return s, nil
+}

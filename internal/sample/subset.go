@@ -1,0 +1,81 @@
+package sample
+
+import (
+	"slices"
+
+	"github.com/pukit-go/pukit/internal/vec"
+)
+
+// Subset returns the given rows in that order. Rows of one sequence stay in one sequence, in time order.
+func (s *Sample) Subset(rows []int) *Sample {
+	out := s.Gather(rows)
+	if s.Sequences == nil {
+		return out
+	}
+	copies := make([][]int, s.Rows())
+	for to, from := range rows {
+		copies[from] = append(copies[from], to)
+	}
+	for _, sequence := range s.Sequences {
+		var kept []int
+		for _, row := range sequence {
+			kept = append(kept, copies[row]...)
+		}
+		if kept != nil {
+			out.Sequences = append(out.Sequences, kept)
+		}
+	}
+	return out
+}
+
+// Join lays the units end to end. In sequential data each becomes a sequence of its own,
+// so that no learner reads across a gap or from one copy of a unit into the next.
+func (s *Sample) Join(units [][]int) *Sample {
+	out := s.Gather(slices.Concat(units...))
+	if s.Sequences != nil {
+		next := 0
+		for _, unit := range units {
+			out.Sequences = append(out.Sequences, vec.Span(next, next+len(unit)))
+			next += len(unit)
+		}
+	}
+	return out
+}
+
+// Gather copies the rows and leaves the sequences to its caller.
+func (s *Sample) Gather(rows []int) *Sample {
+	out := *s
+	out.Features, out.Spare = PickFeatures(s.Features, rows), PickFeatures(s.Spare, rows)
+	out.Labels, out.Classes = vec.Pick(s.Labels, rows), vec.Pick(s.Classes, rows)
+	out.Propensities = vec.Pick(s.Propensities, rows)
+	out.SequenceIDs, out.Times = vec.Pick(s.SequenceIDs, rows), vec.Pick(s.Times, rows)
+	out.Sequences, out.Groups = nil, nil
+	return &out
+}
+
+// PickFeatures returns the features with their values at the given rows.
+func PickFeatures(features []Feature, rows []int) []Feature {
+	picked := slices.Clone(features)
+	for i, f := range features {
+		picked[i].Values = vec.Pick(f.Values, rows)
+	}
+	return picked
+}
+
+// Where returns the rows that pass, and their indexes. A sequence is cut where rows are left out, so nothing reads across a gap.
+func (s *Sample) Where(keep func(row int) bool) (*Sample, []int) {
+	var rows []int
+	var stretches [][]int
+	opens, open := s.Opens(), false
+	for _, row := range s.Order() {
+		if !keep(row) {
+			open = false
+			continue
+		}
+		if !open || opens[row] {
+			stretches, open = append(stretches, nil), true
+		}
+		rows, stretches[len(stretches)-1] = append(rows, row), append(stretches[len(stretches)-1], row)
+	}
+	return s.Join(stretches), rows
+}

@@ -1,0 +1,161 @@
+// Package study evaluates, cross-validates and compares learners without true classes.
+package study
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/pukit-go/pukit/internal/fit"
+	"github.com/pukit-go/pukit/internal/infer/bias"
+	"github.com/pukit-go/pukit/internal/infer/metric"
+	"github.com/pukit-go/pukit/internal/infer/prior"
+	"github.com/pukit-go/pukit/internal/learn"
+	"github.com/pukit-go/pukit/internal/model"
+	"github.com/pukit-go/pukit/internal/sample"
+	"github.com/pukit-go/pukit/internal/settings"
+	"github.com/pukit-go/pukit/internal/vec"
+)
+
+// An Evaluation is every metric of one model or learner, from labels alone.
+type Evaluation struct {
+	metric.Report
+	Method        string
+	Prior         prior.Prior
+	Probabilities []float64 // held out
+	Labeled       int
+	Scheme        string
+	Folds         int // 0 for one held-out set
+	Warnings      []string
+}
+
+func (e *Evaluation) warn(format string, args ...any) {
+	e.Warnings = append(e.Warnings, fmt.Sprintf(format, args...))
+}
+
+// Evaluate evaluates a model, at its threshold, under the given prior or else its own.
+func Evaluate(m *model.Model, data *sample.Sample, given float64, resamples int, o fit.Options) (*Evaluation, error) {
+	if err := cmp.Or(m.CheckMade(), check(data, given, resamples)); err != nil {
+		return nil, err
+	}
+	probabilities, err := m.Probabilities(data)
+	if err != nil {
+		return nil, err
+	}
+	j, err := newJudge(data, priorFor(m, given), resamples, o)
+	if err != nil {
+		return nil, err
+	}
+	e, err := j.evaluate(m.Method, probabilities, m.Calls(probabilities))
+	if err == nil && resamples != settings.Off && m.TrainedOn(data) {
+		e.warn("the model was trained on these very rows, which flatters it; hold rows out with Split, or use CrossValidate")
+	}
+	return e, err
+}
+
+func check(data *sample.Sample, given float64, resamples int) error {
+	if resamples != 0 && resamples != settings.Off && (resamples < 20 || resamples > 100_000) {
+		return fmt.Errorf("the setting Resamples is %d; give 20 to 100000, 0 for the default, or Off", resamples)
+	}
+	return learn.Traits{Prior: given}.Accepts(data)
+}
+
+// priorFor is the given prior, or else the model's, which may be none.
+func priorFor(m *model.Model, given float64) prior.Prior {
+	if given != 0 {
+		return prior.Of(given)
+	}
+	return m.ClassPrior()
+}
+
+// PriorFor is the prior under which a model is evaluated: the given one, the model's, or the default estimate if the model has none.
+func PriorFor(m *model.Model, given float64, data *sample.Sample, o fit.Options) (prior.Prior, error) {
+	j, err := newJudge(data, priorFor(m, given), settings.Off, o)
+	return j.prior, err
+}
+
+// A judge holds what all evaluations on the same rows share.
+type judge struct {
+	data      *sample.Sample
+	prior     prior.Prior
+	resamples int
+	findings  bias.Findings
+	options   fit.Options
+}
+
+// newJudge estimates the prior if there is none, and tests the labels unless resampling is off.
+func newJudge(data *sample.Sample, p prior.Prior, resamples int, o fit.Options) (j judge, err error) {
+	j = judge{data: data, prior: p, resamples: settings.Or(resamples, 200), options: o}
+	if j.resamples > 0 && bias.Testable(data) {
+		// The metrics stand without the test, so its failure is none of theirs.
+		if seen, err := fit.Examine(data, o); err == nil {
+			if j.findings = seen.Findings; !p.Known() {
+				j.prior = seen.Prior
+			}
+		}
+	}
+	if !j.prior.Known() {
+		if j.prior, err = fit.Prior(nil, data, o); err != nil {
+			return j, fmt.Errorf("%w; set Prior to evaluate without an estimate", err)
+		}
+	}
+	return j, o.Context.Err()
+}
+
+// answers gathers what the metrics read.
+func answers(data *sample.Sample, probabilities []float64, called []bool, prior float64) metric.Sample {
+	return metric.Sample{Probabilities: probabilities, Called: called, Labels: data.Labels, CaseControl: data.CaseControl, Prior: prior}
+}
+
+func (j judge) evaluate(method string, probabilities []float64, called []bool) (*Evaluation, error) {
+	data := j.data
+	report, err := answers(data, probabilities, called, j.prior.Value).Report(j.options.Context, j.resamples, sample.Rand(j.options.Seed, "evaluate"), data.UnitDrawer())
+	if err != nil {
+		return nil, err
+	}
+	e := &Evaluation{
+		Report: report, Method: method, Prior: j.prior, Probabilities: probabilities, Labeled: data.Labeled(), Scheme: data.Scheme(),
+		Warnings: slices.Clone(j.prior.Warnings),
+	}
+	if report.Degenerate() {
+		e.warn("the model calls %.3g%% of the rows positive, so it tells nothing apart and ranks last; try another threshold, prior or learner", 100*report.Called)
+	}
+	if data.Labeled() < bias.FewestLabels {
+		e.warn("only %d rows are labeled, so every measure is rough; CrossValidate uses all the labels that you have", data.Labeled())
+	}
+	if lost := j.resamples - report.Resamples; 20*lost > j.resamples {
+		e.warn("%d of %d resamples had no labeled row or no other, so the intervals may be too narrow", lost, j.resamples)
+	}
+	if report.FalseRate.High < 0 {
+		e.warn("the model calls %.3g of the rows positive, fewer than the %.3g that its recall and the prior imply: the prior is too high, or "+
+			"labeled positives are easier than the rest, against the random labeling that these measures assume", report.Called, j.prior.Value*report.Recall)
+	}
+	if runs := j.findings.Runs; runs.Alarm {
+		e.warn("every measure assumes random labeling, but these labels come in runs: %s. The measures hold only if labeled runs look like the other positives", runs.Evidence)
+	}
+	if features := j.findings.Features; features.Alarm {
+		e.warn("every measure assumes random labeling, but these labels seem to depend on the features: %s. Recall, and all that follows from it, may be too high", features.Evidence)
+	}
+	return e, nil
+}
+
+// A Verdict is how a model does at one threshold.
+type Verdict struct {
+	Measures       metric.Values
+	PredictedShare float64
+}
+
+// VerdictOn scores a model's probabilities by the data's true classes, or else by its labels under the prior.
+func VerdictOn(m *model.Model, test *sample.Sample, probabilities []float64, prior float64) (v Verdict, err error) {
+	called := m.Calls(probabilities)
+	v.PredictedShare = test.PopulationMean(vec.Indicator(called))
+	if test.Classes != nil {
+		v.Measures, err = metric.Against(test, probabilities, m.Threshold)
+		return v, err
+	}
+	if err := test.CheckLabels(); err != nil {
+		return v, fmt.Errorf("the held-out rows cannot judge it: %w", err)
+	}
+	v.Measures = answers(test, probabilities, called, prior).Tally().Values()
+	return v, nil
+}

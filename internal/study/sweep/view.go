@@ -1,0 +1,112 @@
+package sweep
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/pukit-go/pukit/internal/chart"
+	"github.com/pukit-go/pukit/internal/display"
+	"github.com/pukit-go/pukit/internal/frames"
+	"github.com/pukit-go/pukit/internal/infer/metric"
+	"github.com/pukit-go/pukit/internal/vec"
+)
+
+// spread returns the mean and standard deviation over the fits that did not fail.
+func spread(point []finishedRun, value func(finishedRun) float64) (mean, deviation float64) {
+	values := slices.DeleteFunc(vec.Map(point, func(run finishedRun) float64 { return run.number(value) }), math.IsNaN)
+	if mean, deviation = stat.MeanStdDev(values, nil); len(values) < 2 {
+		deviation = 0
+	}
+	return mean, deviation
+}
+
+func spaced(name string) string { return strings.ReplaceAll(name, "_", " ") }
+
+// View sums the sweep up.
+func (r *Result) View() display.View {
+	if err := r.checkMade(); err != nil {
+		return display.Failed(err)
+	}
+	card := display.Card{Title: "Sweep", Subtitle: display.Plural(len(r.runs), "fit") + ", mean ± sd over seeds"}
+	if r.shards > 0 {
+		card.Add("shard", "%d of %d", r.shard, r.shards)
+	}
+	if r.truth {
+		card.Add("scored", "against the true classes of held-out rows")
+	} else {
+		card.Add("scored", "from the labels of held-out rows, under a prior of %.3g", r.judgingPrior)
+	}
+	number, _ := r.number.Number()
+	card.Add("threshold", "%s", []string{"0.5", "each fit's own for balanced accuracy", "each fit's own for F1", "each model's own", fmt.Sprint(number)}[r.rule])
+	points := r.points()
+	var table display.Table
+	for _, column := range r.placeColumns(vec.Map(points, func(point []finishedRun) finishedRun { return point[0] })) {
+		column.Name = spaced(column.Name)
+		table.Columns = append(table.Columns, frames.Shown(column))
+	}
+	add := func(name string, value func(finishedRun) float64) {
+		table.Columns = append(table.Columns, display.Cells(name, len(points), true, func(i int) string {
+			switch mean, deviation := spread(points[i], value); {
+			case math.IsNaN(mean):
+				return "failed"
+			case len(points[i]) == 1:
+				return fmt.Sprintf("%.3f", mean)
+			default:
+				return fmt.Sprintf("%.3f ± %.3f", mean, deviation)
+			}
+		}))
+	}
+	add("AUC", r.measure(metric.AUC))
+	add("balanced accuracy", r.measure(metric.BalancedAccuracy))
+	add("F1", r.measure(metric.F1))
+	add("predicted share", r.predictedShare)
+	card.Tables = []display.Table{table}
+	if failures := r.failures(); len(failures) > 0 {
+		card.Warnings = []string{fmt.Sprintf("%d of the fits failed, and Frame has each error. The first is %s", len(failures), failures[0])}
+	}
+	return card.View()
+}
+
+// figure draws the results so far, while the sweep runs.
+func (r *Result) figure() display.View {
+	if len(r.runs) == 0 {
+		return display.View{}
+	}
+	shown := metric.AUC
+	if r.truth {
+		shown = metric.BalancedAccuracy
+	}
+	scores := chart.Axis{Label: spaced(metric.Table[shown].Name)}
+	dots, lines := chart.Dots{X: scores}, chart.Lines{Y: scores}
+	curves := map[string]int{}
+	for _, point := range r.points() {
+		name, at := point[0].method, point[0].at
+		mean, deviation := spread(point, r.measure(shown))
+		if len(r.axes) == 0 {
+			dots.Rows = append(dots.Rows, chart.Estimate{Name: name, Value: mean, Low: mean - deviation, High: mean + deviation})
+			continue
+		}
+		if len(r.axes) == 2 {
+			name += fmt.Sprintf(", %s %s", spaced(r.axes[1].name), r.axes[1].texts()[at[1]])
+		}
+		if _, begun := curves[name]; !begun {
+			curves[name], lines.Series = len(lines.Series), append(lines.Series, chart.Series{Name: name})
+		}
+		x, s := float64(at[0]), &lines.Series[curves[name]]
+		if numbers := r.axes[0].numbers(); numbers != nil {
+			x, lines.X = numbers[at[0]], chart.Axis{Min: slices.Min(numbers), Max: slices.Max(numbers)}
+		} else {
+			lines.X.Names = r.axes[0].texts()
+		}
+		s.X, s.Y, s.Low, s.High = append(s.X, x), append(s.Y, mean), append(s.Low, mean-deviation), append(s.High, mean+deviation)
+	}
+	if len(r.axes) == 0 {
+		return dots.Figure().View()
+	}
+	lines.X.Label = spaced(r.axes[0].name)
+	return lines.Figure().View()
+}
