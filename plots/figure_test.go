@@ -58,13 +58,13 @@ func ExampleGrid() {
 
 func TestSaveHonoursSizeAndEdits(t *testing.T) {
 	f := curves().Size(4, 3).Title("Cost <$5>").Axes("assumed prior", "")
-	f.Plots()[0].Y.Max = 30
+	f.Plots()[0].Y.Max = 20
 	config, err := png.DecodeConfig(bytes.NewReader(saved(t, f, "figure.PNG")))
 	if err != nil || config.Width != 1200 || config.Height != 900 {
 		t.Errorf("%d by %d pixels, error %v", config.Width, config.Height, err)
 	}
 	svg := string(saved(t, f, "figure.svg"))
-	for _, want := range []string{">Cost &lt;$5&gt;</text>", ">assumed prior</text>", ">score</text>", ">30</text>"} {
+	for _, want := range []string{">Cost &lt;$5&gt;</text>", ">assumed prior</text>", ">score</text>", ">20</text>"} {
 		if !strings.Contains(svg, want) {
 			t.Errorf("the SVG lacks %s", want)
 		}

@@ -54,7 +54,7 @@ func TestAutoOnAwkwardData(t *testing.T) {
 		labeling      pukit.Labeling
 		f1, tolerance float64
 	}{
-		"a ring among useless features": {generated{3000, 12, inRing}, random, 0.85, 0.05},
+		"a ring among useless features": {generated{6000, 12, inRing}, random, 0.85, 0.05},
 		"2% positives":                  {datasets.Gaussians{Gap: 5, Features: 5, Positives: 100, Negatives: 4900}, random, 0.85, 0.01},
 		"179 rows and 5 labels":         {datasets.Gaussians{Gap: 6, Positives: 72, Negatives: 184}, pukit.AtRandom{Frequency: 0.1}, 0.8, 0.15},
 	} {

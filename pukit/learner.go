@@ -28,6 +28,7 @@ type Traits struct {
 	NeedsOneSample bool    // it refuses case-control data
 
 	readsClasses, readsPropensities bool
+	ignoresHidden                   bool // it takes unlabeled rows as negative, so putest does not ask it to find them
 }
 
 // A Job is what a learner or a prior estimator is given.

@@ -10,7 +10,7 @@ import (
 type Logistic struct{}
 
 // Traits implements [Learner].
-func (Logistic) Traits() Traits { return Traits{Name: "Logistic"} }
+func (Logistic) Traits() Traits { return Traits{Name: "Logistic", ignoresHidden: true} }
 
 // Learn implements [Learner].
 func (Logistic) Learn(job Job) (Result, error) { return job.run(linear.Plain) }

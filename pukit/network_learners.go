@@ -14,7 +14,7 @@ type PN struct {
 }
 
 // Traits implements [Learner].
-func (PN) Traits() Traits { return Traits{Name: "PN"} }
+func (PN) Traits() Traits { return Traits{Name: "PN", ignoresHidden: true} }
 
 // Learn implements [Learner].
 func (l PN) Learn(job Job) (Result, error) { return job.run(network.Training(l.Training).PN) }

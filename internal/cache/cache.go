@@ -1,13 +1,8 @@
 // Package cache keeps results on disk under a hash of all that they depend on.
-//
-// An entry is one file, written under another name and renamed, and it carries a checksum. So any number
-// of processes can share a folder without locks, and whatever a kill or a full disk leaves is never read as a result.
 package cache
 
 import (
 	"bytes"
-	"crypto/rand"
-	"crypto/sha256"
 	"encoding/gob"
 	"encoding/json"
 	"errors"
@@ -16,7 +11,6 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/pukit-go/pukit/internal/display"
 	"github.com/pukit-go/pukit/internal/install/home"
@@ -24,11 +18,6 @@ import (
 
 // Variable names the environment variable that holds the cache's folder, or "off".
 const Variable = "PUKIT_CACHE"
-
-const (
-	entrySuffix   = ".pukit-result"
-	partialSuffix = ".pukit-partial"
-)
 
 // Dir returns the cache's folder without creating it, or "" if the cache is off.
 // A test binary has no cache unless it names a folder, so that tests neither read nor leave results.
@@ -49,29 +38,13 @@ func Dir() string {
 
 // Load returns what was stored under the key. A damaged entry counts as missing.
 func (k Key) Load() (content []byte, found bool) {
-	path := k.path()
-	if path == "" {
+	name := k.name()
+	if name == "" {
 		return nil, false
 	}
-	file, err := os.ReadFile(path)
-	if err != nil || len(file) < sha256.Size {
-		return nil, false
-	}
-	body, sum := file[:len(file)-sha256.Size], file[len(file)-sha256.Size:]
-	if !bytes.Equal(sum, seal(path, body)) {
-		return nil, false
-	}
-	_ = os.Chtimes(path, time.Time{}, time.Now()) // marks it as used; a read-only cache still serves
+	body, _ := store().Get(name)
 	_, content, found = bytes.Cut(body, []byte("\n"))
 	return content, found
-}
-
-// seal covers the name too, so that one entry cannot pass for another.
-func seal(path string, body []byte) []byte {
-	h := sha256.New()
-	h.Write([]byte(filepath.Base(path)))
-	h.Write(body)
-	return h.Sum(nil)
 }
 
 var warnOnce sync.Once
@@ -79,14 +52,13 @@ var warnOnce sync.Once
 // Store keeps content under the key, with a summary for [List], and reports whether it did.
 // The first failure is announced; none is an error, since the caller still has its result.
 func (k Key) Store(content []byte, summary any) bool {
-	path := k.path()
-	if path == "" {
+	name := k.name()
+	if name == "" {
 		return false
 	}
 	head, err := json.Marshal(header{Kind: k.kind, Summary: summary})
 	if err == nil {
-		body := bytes.Join([][]byte{head, content}, []byte("\n"))
-		err = write(path, append(body, seal(path, body)...))
+		err = write(name, bytes.Join([][]byte{head, content}, []byte("\n")))
 	}
 	if err != nil {
 		warnOnce.Do(func() {
@@ -103,10 +75,7 @@ type header struct {
 	Summary any    `json:"summary,omitempty"`
 }
 
-// writeFile is replaced in the test of a full disk.
-var writeFile = os.WriteFile
-
-func write(path string, content []byte) error {
+func write(name string, content []byte) error {
 	limit, err := Limit()
 	if err != nil {
 		return err
@@ -114,25 +83,14 @@ func write(path string, content []byte) error {
 	if int64(len(content)) > limit {
 		return fmt.Errorf("its %d bytes are more than %s allows", len(content), SizeVariable)
 	}
-	dir := filepath.Dir(path)
-	if own, err := home.Path(); err == nil && filepath.Dir(dir) == own {
+	s := store()
+	s.Limit = limit
+	if own, err := home.Path(); err == nil && filepath.Dir(s.Dir) == own {
 		if _, err := home.Dir(); err != nil {
 			return err
 		}
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	partial := filepath.Join(dir, rand.Text()+partialSuffix)
-	if err = writeFile(partial, content, 0o666); err == nil {
-		err = os.Rename(partial, path)
-	}
-	if err != nil {
-		_ = os.Remove(partial)
-		return err
-	}
-	trimNowAndThen(dir, int64(len(content)), limit)
-	return nil
+	return s.Put(name, content)
 }
 
 // Get returns the value that [Put] stored under the key.

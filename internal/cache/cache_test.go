@@ -1,6 +1,8 @@
 package cache
 
 import (
+	"github.com/pukit-go/pukit/internal/cache/disk"
+
 	"bytes"
 	"fmt"
 	"math"
@@ -128,9 +130,9 @@ func TestADamagedEntryIsMissing(t *testing.T) {
 	key, other := NewKey("a"), NewKey("b")
 	key.Store([]byte("content"), nil)
 	other.Store([]byte("another"), nil)
-	whole, err := os.ReadFile(key.path())
+	whole, err := os.ReadFile(store().Path(key.name()))
 	must(t, err)
-	misplaced, err := os.ReadFile(other.path())
+	misplaced, err := os.ReadFile(store().Path(other.name()))
 	must(t, err)
 	damaged := [][]byte{misplaced}
 	for i := range whole {
@@ -139,7 +141,7 @@ func TestADamagedEntryIsMissing(t *testing.T) {
 		damaged = append(damaged, whole[:i], flipped)
 	}
 	for _, content := range damaged {
-		must(t, os.WriteFile(key.path(), content, 0o600))
+		must(t, os.WriteFile(store().Path(key.name()), content, 0o600))
 		if got, found := key.Load(); found {
 			t.Fatalf("%q was read as %q", content, got)
 		}
@@ -153,11 +155,11 @@ func TestADamagedEntryIsMissing(t *testing.T) {
 func TestAFullDiskLeavesTheCacheSound(t *testing.T) {
 	dir := useFolder(t)
 	NewKey("a").Store([]byte("old"), nil)
-	writeFile = func(name string, content []byte, mode os.FileMode) error {
+	disk.WriteFile = func(name string, content []byte, mode os.FileMode) error {
 		must(t, os.WriteFile(name, content[:len(content)/2], mode))
 		return syscall.ENOSPC
 	}
-	t.Cleanup(func() { writeFile = os.WriteFile })
+	t.Cleanup(func() { disk.WriteFile = os.WriteFile })
 	if NewKey("a").Store([]byte("new"), nil) || NewKey("b").Store([]byte("new"), nil) {
 		t.Error("a failed write was reported as stored")
 	}
@@ -171,13 +173,13 @@ func TestAFullDiskLeavesTheCacheSound(t *testing.T) {
 func TestTheCapRemovesWhatWasUsedLongestAgo(t *testing.T) {
 	dir := useFolder(t)
 	t.Setenv(SizeVariable, "0.01")
-	abandoned, past := filepath.Join(dir, "x"+partialSuffix), time.Now().Add(-2*time.Hour)
+	abandoned, past := filepath.Join(dir, "x"+disk.PartialSuffix), time.Now().Add(-2*time.Hour)
 	must(t, os.WriteFile(abandoned, nil, 0o600))
 	must(t, os.Chtimes(abandoned, past, past))
 	for i := range 30 {
 		key := NewKey("k", i)
 		key.Store(make([]byte, 1000), nil)
-		must(t, os.Chtimes(key.path(), past, past.Add(time.Duration(i)*time.Second)))
+		must(t, os.Chtimes(store().Path(key.name()), past, past.Add(time.Duration(i)*time.Second)))
 		if _, found := NewKey("k", 0).Load(); !found {
 			t.Fatalf("the entry in use was removed at step %d", i)
 		}
@@ -209,6 +211,8 @@ func TestListAndClearLeaveOtherFilesAlone(t *testing.T) {
 const notebook = `package main
 
 import (
+"github.com/pukit-go/pukit/internal/cache/disk"
+
 	"math"
 	"os"
 

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"path/filepath"
 	"reflect"
 	"runtime"
 	"slices"
@@ -52,13 +51,12 @@ func (k Key) Valid() bool { return k.kind != "" }
 // Foreign reports whether the key covers code from a notebook's cells.
 func (k Key) Foreign() bool { return k.foreign }
 
-// path adds the backend last, since computing a result may install one.
-func (k Key) path() string {
-	dir := Dir()
-	if !k.Valid() || dir == "" {
+// name adds the backend last, since computing a result may install one.
+func (k Key) name() string {
+	if !k.Valid() || Dir() == "" {
 		return ""
 	}
-	return filepath.Join(dir, fmt.Sprintf("%.20x%s", sha256.Sum256(append(k.sum[:], engine.Expected()...)), entrySuffix))
+	return fmt.Sprintf("%.20x", sha256.Sum256(append(k.sum[:], engine.Expected()...)))
 }
 
 // sameContent is like reflect.DeepEqual, but NaN equals itself and nil equals empty.

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -95,89 +96,30 @@ func (s *span) applyTo(axis *plot.Axis, margin float64) {
 type numberTicks struct {
 	log, whole bool
 	unlabeled  bool // on an axis that a neighbour labels
-	count      int  // about how many
+	count      int  // about how many there is room for
 }
 
-// Ticks implements plot.Ticker.
-func (t numberTicks) Ticks(low, high float64) (ticks []plot.Tick) {
-	if t.log && low > 0 && high/low > 8 {
-		ticks = t.logTicks(low, high)
-	} else {
-		ticks = t.linearTicks(low, high)
-	}
-	if t.unlabeled {
-		for i := range ticks {
-			ticks[i].Label = ""
-		}
-	}
-	return ticks
-}
-
-func (t numberTicks) linearTicks(low, high float64) (ticks []plot.Tick) {
-	rough := (high - low) / float64(t.count)
-	if !(rough > 0 && finite(rough)) {
+// Ticks implements plot.Ticker. It keeps those of gonum's that have a label.
+func (t numberTicks) Ticks(low, high float64) []plot.Tick {
+	if !(low < high && finite(high-low)) {
 		return nil
 	}
-	power := int(math.Floor(math.Log10(rough)))
-	step := math.Pow10(power)
-	switch ratio := rough / step; {
-	case ratio > 7:
-		step, power = step*10, power+1
-	case ratio > 3:
-		step *= 5
-	case ratio > 1.4:
-		step *= 2
+	var marker plot.Ticker = plot.DefaultTicks{}
+	if t.log && low > 0 && high/low > 10 {
+		marker = plot.LogTicks{Prec: -1}
 	}
-	if t.whole && step < 1 {
-		step, power = 1, 0
-	}
-	first, size := math.Ceil(low/step-1e-9), max(math.Abs(low), math.Abs(high))
-	for i := 0.0; i < 50 && (first+i)*step <= high+1e-9*step; i++ {
-		value := (first + i) * step
-		ticks = append(ticks, plot.Tick{Value: min(max(value, low), high), Label: tickLabel(value, power, size)})
-	}
-	return ticks
-}
-
-func (t numberTicks) logTicks(low, high float64) (ticks []plot.Tick) {
-	decades := math.Log10(high) - math.Log10(low)
-	multiples := []float64{1}
-	if 3*decades <= float64(t.count+3) || decades < 2 {
-		multiples = []float64{1, 2, 5}
-	}
-	wide := low < 1e-4 || high >= 1e7
-	stride := max(1, int(math.Round(decades/float64(t.count))))
-	for power := int(math.Floor(math.Log10(low))); power <= 308 && math.Pow10(power) <= high; power++ {
-		for _, multiple := range multiples {
-			if value := multiple * math.Pow10(power); power%stride == 0 && value >= low && value <= high {
-				label := tickLabel(value, power, value)
-				if wide && power != 0 {
-					label = scientific(value)
-				}
-				ticks = append(ticks, plot.Tick{Value: value, Label: label})
-			}
+	ticks := slices.DeleteFunc(marker.Ticks(low, high), func(tick plot.Tick) bool {
+		return tick.IsMinor() || tick.Value < low || tick.Value > high || t.whole && tick.Value != math.Trunc(tick.Value)
+	})
+	var kept []plot.Tick
+	for i := 0; i < len(ticks); i += 1 + (len(ticks)-1)/(t.count+1) {
+		label := signed(strconv.FormatFloat(ticks[i].Value, 'g', 12, 64))
+		if t.unlabeled {
+			label = ""
 		}
+		kept = append(kept, plot.Tick{Value: ticks[i].Value, Label: label})
 	}
-	return ticks
-}
-
-// tickLabel writes a value down to the given power of ten, on an axis whose values reach size.
-func tickLabel(value float64, power int, size float64) string {
-	switch {
-	case value == 0 && (power >= 0 || size < 1e-4 || size >= 1e7):
-		return "0"
-	case size >= 1e7 || size < 1e-4:
-		return scientific(value)
-	case size >= 1e4 && power >= 0:
-		return signed(display.Count(int(math.Round(value))))
-	}
-	return signed(strconv.FormatFloat(value, 'f', max(0, -power), 64))
-}
-
-func scientific(value float64) string {
-	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(value, 'e', 11, 64), "e")
-	power, _ := strconv.Atoi(exponent)
-	return signed(strings.TrimSuffix(strings.TrimRight(mantissa, "0"), ".") + "e" + strconv.Itoa(power))
+	return kept
 }
 
 // signed sets a true minus sign.

@@ -105,8 +105,7 @@ type svgCanvas struct {
 
 // FillString implements vg.Canvas.
 func (c *svgCanvas) FillString(face font.Face, at vg.Point, line string) {
-	_, width, _ := shape(face.Face, line)
-	c.widths = append(c.widths, scaled(width, face.Font.Size))
+	c.widths = append(c.widths, typeset(face.Font, line, false).width)
 	c.Canvas.FillString(face, at, line)
 }
 

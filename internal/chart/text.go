@@ -1,14 +1,11 @@
 package chart
 
 import (
-	"fmt"
 	"image/color"
 	"strings"
 	"unicode"
 
 	xfont "golang.org/x/image/font"
-	"golang.org/x/image/font/sfnt"
-	"golang.org/x/image/math/fixed"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
@@ -16,9 +13,6 @@ import (
 
 	"github.com/pukit-go/pukit/internal/display"
 )
-
-// Glyphs are measured at this size and then scaled.
-const unitsPerEm = fixed.Int26_6(2048)
 
 // typesetter is a text handler that loses no character. Gonum's own drops what
 // its font lacks from a PNG, and garbles all but ASCII in a PDF.
@@ -37,53 +31,11 @@ func boldStyle(size vg.Length) text.Style {
 	return style
 }
 
-type glyph struct {
-	face  *sfnt.Font
-	index sfnt.GlyphIndex
-	x     fixed.Int26_6
-}
-
-// shape places a line's glyphs. A character that no font has becomes an escape
-// such as \u6b69. It reports whether the main font could set the line as it is.
-func shape(main *sfnt.Font, line string) (glyphs []glyph, width fixed.Int26_6, plain bool) {
-	var buffer sfnt.Buffer
-	add := func(face *sfnt.Font, r rune) {
-		index, _ := face.GlyphIndex(&buffer, r) // a damaged font gives its missing-glyph box
-		advance, _ := face.GlyphAdvance(&buffer, index, unitsPerEm, xfont.HintingNone)
-		glyphs = append(glyphs, glyph{face, index, width})
-		width += advance
-	}
-	plain = true
-	for _, r := range visualOrder(display.Clean(line)) {
-		if index, _ := main.GlyphIndex(&buffer, r); index != 0 {
-			plain = plain && !isRightToLeft(r)
-			add(main, r)
-			continue
-		}
-		plain = false
-		if unicode.IsSpace(r) {
-			add(main, ' ')
-		} else if face := fallbacks.find(r); face != nil {
-			add(face, r)
-		} else {
-			for _, letter := range strings.Trim(fmt.Sprintf("%+q", r), "'") {
-				add(main, letter)
-			}
-		}
-	}
-	return glyphs, width, plain
-}
-
-func scaled(units fixed.Int26_6, size vg.Length) vg.Length {
-	return vg.Length(units) * size / vg.Length(unitsPerEm)
-}
-
 // Box implements text.Handler.
 func (t typesetter) Box(line string, fnt font.Font) (width, height, depth vg.Length) {
 	face := t.Fonts.Lookup(fnt, fnt.Size)
-	_, units, _ := shape(face.Face, line)
 	extents := face.Extents()
-	return scaled(units, fnt.Size), extents.Ascent, extents.Descent
+	return typeset(fnt, line, false).width, extents.Ascent, extents.Descent
 }
 
 // Draw implements text.Handler.
@@ -98,13 +50,16 @@ func (t typesetter) Draw(c vg.Canvas, txt string, style text.Style, at vg.Point)
 	}
 	lines := t.Lines(txt)
 	for i, line := range lines {
-		glyphs, width, plain := shape(face.Face, line)
+		set := typeset(style.Font, line, true)
 		origin := vg.Point{
-			X: vg.Length(style.XAlign) * scaled(width, style.Font.Size),
+			X: vg.Length(style.XAlign) * set.width,
 			Y: vg.Length(style.YAlign)*style.Height(txt) + vg.Length(len(lines)-1-i)*face.Extents().Height,
 		}
-		if !plain || !writeAsText(c, face, origin, display.Clean(line)) {
-			c.Fill(outline(glyphs, origin, style.Font.Size))
+		if !set.plain || !writeAsText(c, face, origin, display.Clean(line)) {
+			c.Push()
+			c.Translate(origin)
+			c.Fill(set.outline)
+			c.Pop()
 		}
 	}
 }
@@ -127,31 +82,6 @@ func writeAsText(c vg.Canvas, face font.Face, origin vg.Point, line string) bool
 		return true
 	}
 	return false
-}
-
-func outline(glyphs []glyph, origin vg.Point, size vg.Length) (path vg.Path) {
-	var buffer sfnt.Buffer
-	for _, g := range glyphs {
-		segments, _ := g.face.LoadGlyph(&buffer, g.index, unitsPerEm, nil) // checked when the font was chosen
-		for _, segment := range segments {
-			var p [3]vg.Point
-			for i, arg := range segment.Args {
-				p[i] = origin.Add(vg.Point{X: scaled(g.x+arg.X, size), Y: -scaled(arg.Y, size)})
-			}
-			switch segment.Op {
-			case sfnt.SegmentOpMoveTo:
-				path.Move(p[0])
-			case sfnt.SegmentOpLineTo:
-				path.Line(p[0])
-			case sfnt.SegmentOpQuadTo: // as a cubic, because PDF has no quadratic curve
-				control := p[0].Scale(2.0 / 3)
-				path.CubeTo(path[len(path)-1].Pos.Scale(1.0/3).Add(control), p[1].Scale(1.0/3).Add(control), p[1])
-			case sfnt.SegmentOpCubeTo:
-				path.CubeTo(p[0], p[1], p[2])
-			}
-		}
-	}
-	return path
 }
 
 // write draws one line with its capitals centred on y.

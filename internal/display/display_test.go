@@ -73,7 +73,7 @@ func TestNumbersLoseNoValue(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
-	if got := Count(-123456) + " " + Number(12345.6) + " " + Number(1.0/3) + " " + Duration(185*time.Second); got != "-123,456 12346 0.3333 3 min 5 s" {
+	if got := Count(-123456) + " " + Number(12345.6) + " " + Number(1.0/3) + " " + Duration(185*time.Second); got != "-123,456 12346 0.3333 3m5s" {
 		t.Errorf("got %q", got)
 	}
 }

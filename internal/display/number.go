@@ -1,6 +1,8 @@
 package display
 
 import (
+	"github.com/dustin/go-humanize"
+
 	"math"
 	"strconv"
 	"strings"
@@ -46,13 +48,7 @@ func Numbers(xs []float64) []string {
 }
 
 // Count formats n with commas between thousands.
-func Count(n int) string {
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
+func Count(n int) string { return humanize.Comma(int64(n)) }
 
 // Plural gives a count with its noun: "1 row", "1,200 rows".
 func Plural(n int, noun string) string {
@@ -62,16 +58,5 @@ func Plural(n int, noun string) string {
 	return Count(n) + " " + noun
 }
 
-// Duration formats d as people say it: "0.4 s", "12 s", "3 min 5 s", "2 h 10 min".
-func Duration(d time.Duration) string {
-	seconds := int(d.Round(time.Second).Seconds())
-	switch {
-	case seconds < 10:
-		return strconv.FormatFloat(d.Seconds(), 'f', 1, 64) + " s"
-	case seconds < 60:
-		return strconv.Itoa(seconds) + " s"
-	case seconds < 3600:
-		return strconv.Itoa(seconds/60) + " min " + strconv.Itoa(seconds%60) + " s"
-	}
-	return strconv.Itoa(seconds/3600) + " h " + strconv.Itoa(seconds%3600/60) + " min"
-}
+// Duration formats d to the second, as in "3m5s".
+func Duration(d time.Duration) string { return max(d.Round(time.Second), time.Second).String() }

@@ -1,13 +1,13 @@
 package display
 
 import (
+	"github.com/mattn/go-runewidth"
+
 	"fmt"
 	"html"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/width"
 )
 
 // Clean makes users' text safe to print on one line. Control characters, marks
@@ -40,47 +40,19 @@ func cleanLines(s string) string {
 
 func escapeLines(s string) string { return html.EscapeString(cleanLines(s)) }
 
-// runeColumns is how many terminal columns r takes.
-func runeColumns(r rune) int {
-	if r < utf8.RuneSelf {
-		return 1
-	}
-	if unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf) {
-		return 0
-	}
-	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-		return 2
-	}
-	return 1
-}
-
-func columnsOf(s string) (n int) {
-	for _, r := range s {
-		n += runeColumns(r)
-	}
-	return n
-}
-
-// shorten cuts s to at most limit columns, the ellipsis included.
-func shorten(s string, limit int) string {
-	if columnsOf(s) <= limit {
-		return s
-	}
-	used := 0
-	for i, r := range s {
-		if used += runeColumns(r); used >= limit {
-			return s[:i] + ellipsis
-		}
-	}
-	return s
-}
-
 const ellipsis = "…"
 
+// terminal measures text in columns, alike in every locale.
+var terminal = &runewidth.Condition{StrictEmojiNeutral: true}
+
+func columnsOf(s string) int { return terminal.StringWidth(s) }
+
+// shorten cuts s to at most limit columns, the ellipsis included.
+func shorten(s string, limit int) string { return terminal.Truncate(s, limit, ellipsis) }
+
 func pad(s string, columns int, alignRight bool) string {
-	space := strings.Repeat(" ", max(0, columns-columnsOf(s)))
 	if alignRight {
-		return space + s
+		return terminal.FillLeft(s, columns)
 	}
-	return s + space
+	return terminal.FillRight(s, columns)
 }

@@ -2,8 +2,10 @@ package putest_test
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,37 +16,35 @@ import (
 )
 
 func TestEveryLearnerPasses(t *testing.T) {
-	short := pukit.Training{Steps: 80}
-	for _, learner := range []pukit.Learner{
-		pukit.DeepSPU{Training: short},
+	learners := []pukit.Learner{
 		pukit.DeepSPU{Prior: 0.4, AsPrinted: true, SwitchEachEpoch: true, Training: pukit.Training{Epochs: 80, LearningRate: 0.01}},
-		pukit.LabelChain{Training: short},
-		pukit.MLR{},
 		pukit.MLR{Ascent: &pukit.Ascent{Rate: 0.05, Decay: 0.01, Epochs: 100}},
-		pukit.ElkanNoto{},
 		pukit.ElkanNoto{Weighted: true, Estimator: 2},
-		pukit.Logistic{},
-		pukit.PN{Training: short},
-		pukit.Oracle{Training: short},
-		pukit.UPU{Prior: 0.4, Training: short},
-		pukit.NNPU{Training: short},
-		pukit.NNPU{Prior: 0.4, Balanced: true, Training: short},
-		pukit.PropensityWeighted{Training: short},
-		pukit.Auto{},
-		pukit.NeuralMLR{Training: pukit.Training{Steps: 15}},
-		pukit.VPU{Training: short},
-		pukit.DistPU{Prior: 0.4, Training: short},
-		pukit.Bagging{Bags: 3},
+		pukit.Named("Ceiling", pukit.Oracle{}),
+		pukit.Named("Floor", pukit.Logistic{}),
 		pukit.Bagging{Bags: 3, Base: pukit.ExtraTrees{Prior: 0.4, Trees: 10}},
-		pukit.Spy{},
-		pukit.ExtraTrees{Prior: 0.4, Trees: 30},
-		pukit.SAREM{Prior: 0.4, Training: short},
-	} {
+	}
+	for _, learner := range slices.AppendSeq(learners, maps.Values(pukit.Learners())) {
 		t.Run(learner.Traits().Name, func(t *testing.T) {
 			if err := putest.Check(learner); err != nil {
 				t.Error(err)
 			}
 		})
+	}
+}
+
+// impostor has a PU learner's traits, and trains as PN does.
+type impostor struct{ pukit.Learner }
+
+func (impostor) Learn(job pukit.Job) (pukit.Result, error) {
+	return pukit.PN{Training: pukit.Training{Steps: 80}}.Learn(job)
+}
+
+func TestOrdinaryTrainingDoesNotPassForAPULearner(t *testing.T) {
+	for _, learner := range []pukit.Learner{pukit.VPU{}, pukit.DistPU{Prior: 0.4}} {
+		if err := putest.Check(impostor{learner}); err == nil || !strings.Contains(err.Error(), "ordinary training") {
+			t.Errorf("in place of %s, Check returned %v", learner.Traits().Name, err)
+		}
 	}
 }
 

@@ -16,7 +16,7 @@ var rules = []struct {
 	name  string
 	check func(trial) error
 }{
-	{"it must rank well-separated classes", func(t trial) error { return t.ranks(t.model, t.test) }},
+	{"it must rank well-separated classes, and call the unlabeled positives positive", func(t trial) error { return t.ranks(t.model, t.test) }},
 	{"the same seed must give the same model, whatever the true classes", repeats},
 	{"a row's probability must depend only on its own sequence's past", isCausal},
 	{"columns must be found by name", findsColumns},
@@ -33,15 +33,27 @@ func (t trial) ranks(model *pukit.Model, table pukit.Table) error {
 		return err
 	}
 	scores, err := model.Score(data)
-	if err == nil && scores.AUC < 0.9 {
-		err = fmt.Errorf("its AUC is %.3f, where 0.9 is easy", scores.AUC)
+	switch {
+	case err != nil:
+		return err
+	case scores.AUC < 0.9:
+		return fmt.Errorf("its AUC is %.3f, where 0.9 is easy", scores.AUC)
+	case scores.BalancedAccuracy < 0.7 && !t.isKindOf(pukit.PN{}):
+		return fmt.Errorf("its balanced accuracy is %.3f, where 0.7 is easy and ordinary training, which takes unlabeled rows as negative, has 0.5", scores.BalancedAccuracy)
 	}
-	return err
+	return nil
+}
+
+// isKindOf compares traits and not types, so that it sees through Named.
+func (t trial) isKindOf(other pukit.Learner) bool {
+	traits := t.learner.Traits()
+	traits.Name = other.Traits().Name
+	return traits == other.Traits()
 }
 
 func repeats(t trial) error {
 	train := t.train
-	if _, isOracle := t.learner.(pukit.Oracle); !isOracle {
+	if !t.isKindOf(pukit.Oracle{}) {
 		train.Classes = slices.Repeat([]bool{true}, rows)
 	}
 	again, err := t.fit(train)

@@ -13,7 +13,7 @@ import (
 const FewestLabels = 20
 
 // From this chance that the labels are biased, the test raises its alarm. docs/evaluation.md gives its false alarms and power.
-const likely = 0.6
+const likely = 0.8
 
 // A Finding is the outcome of one test.
 type Finding struct {

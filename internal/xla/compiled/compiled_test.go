@@ -1,6 +1,8 @@
 package compiled
 
 import (
+	"github.com/pukit-go/pukit/internal/cache/disk"
+
 	"context"
 	"fmt"
 	"os"
@@ -8,7 +10,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/gomlx/gomlx/backends/xla"
 	"github.com/gomlx/gomlx/pkg/core/graph"
@@ -55,7 +56,7 @@ func wantCounts(t *testing.T, wantCompiled, wantLoaded int64, work func()) {
 	}
 }
 
-func emptyStore(t *testing.T) store {
+func emptyStore(t *testing.T) disk.Store {
 	t.Helper()
 	t.Setenv(home.Variable, t.TempDir())
 	t.Setenv(OffVariable, "")
@@ -83,23 +84,27 @@ func TestAProgramIsCompiledOnce(t *testing.T) {
 
 func TestABadEntryIsCompiledAgain(t *testing.T) {
 	s := emptyStore(t)
+	newest := func() string {
+		entries, _ := s.Entries()
+		return s.Path(entries[0].Name())
+	}
 	multiply(t, 5)
-	otherPath := filepath.Join(s.dir, s.files()[0].Name())
+	otherPath := newest()
 	other, err := os.ReadFile(otherPath)
 	if err != nil || os.Remove(otherPath) != nil {
 		t.Fatal(err)
 	}
 	multiply(t, 3)
-	path := filepath.Join(s.dir, s.files()[0].Name())
+	path := newest()
 	for name, damage := range map[string]func(entry []byte) []byte{
 		"empty":           func([]byte) []byte { return nil },
 		"cut short":       func(entry []byte) []byte { return entry[:len(entry)/2] },
 		"one bit":         func(entry []byte) []byte { entry[len(entry)/2] ^= 1; return entry },
 		"another program": func([]byte) []byte { return other },
 		"refused by XLA": func([]byte) []byte {
-			var raw []byte
-			_, _ = fmt.Sscanf(filepath.Base(path), "%x", &raw)
-			return append(key(raw).checksum([]byte("nonsense")), "nonsense"...)
+			_ = s.Put(filepath.Base(path), []byte("nonsense"))
+			sealed, _ := os.ReadFile(path)
+			return sealed
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -158,30 +163,8 @@ func TestProgramsRunWithoutTheStore(t *testing.T) {
 		t.Errorf("%d programs were stored while the store was off", programs)
 	}
 	t.Setenv(OffVariable, "")
-	if err := os.WriteFile(s.dir, nil, 0o600); err != nil { // a file where the folder should be
+	if err := os.WriteFile(s.Dir, nil, 0o600); err != nil { // a file where the folder should be
 		t.Fatal(err)
 	}
 	wantCounts(t, 2, 0, twice)
-}
-
-func TestTheLeastRecentlyUsedEntryGoes(t *testing.T) {
-	s := store{dir: t.TempDir(), maxBytes: 3000}
-	put := func(name string, age time.Duration) {
-		if err := s.put(newKey(name), make([]byte, 900)); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.Chtimes(s.path(newKey(name)), time.Time{}, time.Now().Add(-age)); err != nil {
-			t.Fatal(err)
-		}
-	}
-	put("used again", 3*time.Hour)
-	put("stale", 2*time.Hour)
-	put("recent", time.Hour)
-	s.get(newKey("used again"))
-	put("new", 0)
-	for name, want := range map[string]bool{"used again": true, "stale": false, "recent": true, "new": true} {
-		if _, got := s.get(newKey(name)); got != want {
-			t.Errorf("%q is kept: %v, want %v", name, got, want)
-		}
-	}
 }

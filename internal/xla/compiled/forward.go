@@ -61,7 +61,7 @@ func compileThroughStore(request *C.CompileRequest) (failure unsafe.Pointer) {
 	k := newKey(attached.machine, text(request.program.code, request.program.code_size), text(request.options, request.options_size))
 	turns[k[0]].Lock()
 	defer turns[k[0]].Unlock()
-	if program, ok := s.get(k); ok && C.load_program(request, unsafe.Pointer(&program[0]), C.size_t(len(program))) != 0 {
+	if program, ok := s.Get(k.name()); ok && C.load_program(request, unsafe.Pointer(&program[0]), C.size_t(len(program))) != 0 {
 		loads.Add(1)
 		return nil
 	}
@@ -72,7 +72,7 @@ func compileThroughStore(request *C.CompileRequest) (failure unsafe.Pointer) {
 	var size C.size_t
 	if program := C.serialise_program(request, &size); program != nil {
 		defer C.free(program)
-		_ = s.put(k, unsafe.Slice((*byte)(program), size)) // a full disk must not stop a fit
+		_ = s.Put(k.name(), unsafe.Slice((*byte)(program), size)) // a full disk must not stop a fit
 	}
 	return nil
 }
