@@ -54,7 +54,7 @@ func Boundary(model *pukit.Model, data *pukit.Data, features ...string) *Figure 
 	if data.Sequences() != nil {
 		f.Note("The probability is that of the first row of a sequence.")
 	}
-	return &Figure{f}
+	return &Figure{chart: f}
 }
 
 // probabilitiesOver scores a lattice, by y and then x. It leaves the other features missing, for the model to fill.

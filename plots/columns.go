@@ -159,7 +159,7 @@ func (l levels) split(rows []int) [][]int {
 func (t *tidy) facets(draw func(rows []int) *chart.Figure) *Figure {
 	all := upTo(t.frame.Nrow())
 	if t.Facet == "" {
-		return &Figure{draw(all)}
+		return &Figure{chart: draw(all)}
 	}
 	facets := t.levels(t.Facet)
 	if len(facets.names) > mostFacets {
@@ -176,7 +176,7 @@ func (t *tidy) facets(draw func(rows []int) *chart.Figure) *Figure {
 		}
 		panels = append(panels, panel)
 	}
-	return &Figure{chart.Facets("", panels...)}
+	return &Figure{chart: chart.Facets("", panels...)}
 }
 
 // spaced turns a column's name into an axis label.

@@ -99,7 +99,7 @@ func Scatter(data *pukit.Data, features ...string) *Figure {
 		return failed(err)
 	}
 	if len(names) == 1 {
-		return &Figure{chart.Histogram{X: chart.Axis{Label: names[0]}, Samples: samplesByKind(data, columns[0])}.Figure()}
+		return &Figure{chart: chart.Histogram{X: chart.Axis{Label: names[0]}, Samples: samplesByKind(data, columns[0])}.Figure()}
 	}
 	count := len(names)
 	if count > 2 {
@@ -111,7 +111,7 @@ func Scatter(data *pukit.Data, features ...string) *Figure {
 	if count > 2 {
 		f.Note("Principal components of %d standardized features.", count)
 	}
-	return &Figure{f}
+	return &Figure{chart: f}
 }
 
 // principalComponents standardizes the columns in place, with missing values at
@@ -171,7 +171,7 @@ func LabelRuns(data *pukit.Data) *Figure {
 		return failf("no row is labeled, so there are no runs to draw")
 	}
 	mean := stat.Mean(lengths, nil)
-	return &Figure{chart.Histogram{
+	return &Figure{chart: chart.Histogram{
 		Title: "Runs of labels", X: chart.Axis{Label: "length of the run, in rows"}, Noun: "runs",
 		Samples: []chart.Sample{{Values: lengths, Style: chart.UnlabeledPositive}},
 		Marks:   []chart.Mark{{Name: "mean", Value: mean}},

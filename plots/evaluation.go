@@ -1,6 +1,10 @@
 package plots
 
 import (
+	"strings"
+
+	"github.com/pukit-go/pukit/internal/infer/metric"
+
 	"cmp"
 	"errors"
 	"fmt"
@@ -57,7 +61,19 @@ func judged(lines chart.Lines, evaluations []*pukit.Evaluation, curve func(*puki
 		}
 		lines.Series = append(lines.Series, s)
 	}
-	return &Figure{lines.Figure().Note("Assumes random labeling and a prior of %.3g.%s%s", evaluations[0].Prior(), bands, doubted)}
+	return &Figure{chart: lines.Figure().Note("%s%s%s", basis(evaluations[0].Warnings(), evaluations[0].Prior()), bands, doubted)}
+}
+
+// basis says what metrics without true classes rest on.
+func basis(warnings []string, prior float64) string {
+	all, text := strings.Join(warnings, " "), "Assumes random labeling"
+	if strings.Contains(all, metric.InRuns) {
+		text = "Labels come in runs, so this assumes the classes that a chain infers"
+	}
+	if text += fmt.Sprintf(" and a prior of %.3g.", prior); strings.Contains(all, metric.CannotRank) {
+		text += " The features do not predict the labels, so it ranks nothing."
+	}
+	return text
 }
 
 // Importance draws the frame that [pukit.Importance] returns, or its first 20 rows.
@@ -76,7 +92,7 @@ func Importance(frame dataframe.DataFrame) *Figure {
 	if frame.Nrow() > most {
 		f.Note("The first %d of %s.", most, display.Count(frame.Nrow()))
 	}
-	return &Figure{f}
+	return &Figure{chart: f}
 }
 
 // PriorEstimates draws estimates of the prior, with their intervals where [pukit.Bootstrap] gave them.
@@ -92,5 +108,5 @@ func PriorEstimates(estimates ...pukit.PriorEstimate) *Figure {
 	if slices.ContainsFunc(estimates, func(e pukit.PriorEstimate) bool { return e.High > 0 }) {
 		f.Note("Lines are 95%% intervals. They do not cover an estimator's bias.")
 	}
-	return &Figure{f}
+	return &Figure{chart: f}
 }

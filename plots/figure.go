@@ -30,11 +30,14 @@ func init() { display.Register((*Figure).view) }
 
 // A Figure is a finished chart, or the error that kept it from being made. The
 // methods that adjust it change it in place and return it, so that calls chain.
-type Figure struct{ chart *chart.Figure }
+type Figure struct {
+	chart    *chart.Figure
+	timeline *timeline // what it was drawn from, if it is one
+}
 
 var errNoFigure = errors.New("the figure is empty; make it with a function of this package")
 
-func failed(err error) *Figure { return &Figure{chart.Failed(err)} }
+func failed(err error) *Figure { return &Figure{chart: chart.Failed(err)} }
 
 func failf(format string, args ...any) *Figure { return failed(fmt.Errorf(format, args...)) }
 
@@ -156,5 +159,5 @@ func Grid(columns int, figures ...*Figure) *Figure {
 			return failf("figure %d of the grid: %w", i+1, parts[i].Err)
 		}
 	}
-	return &Figure{chart.Grid("", columns, parts...)}
+	return &Figure{chart: chart.Grid("", columns, parts...)}
 }

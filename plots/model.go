@@ -67,7 +67,7 @@ func Scores(model *pukit.Model, data *pukit.Data) *Figure {
 		Title: model.Method(), X: chart.Unit("probability of being positive"), Shares: true,
 		Samples: samplesByKind(data, probabilities), Marks: []chart.Mark{thresholdMark(model)},
 	}.Figure()
-	return &Figure{f.Note("Each kind of row sums to 1.")}
+	return &Figure{chart: f.Note("Each kind of row sums to 1.")}
 }
 
 // Training draws the cost and each of its terms over the steps of training, from [pukit.Model.History].
@@ -87,13 +87,13 @@ func Training(model *pukit.Model) *Figure {
 	if len(terms) == 1 {
 		f := termCurve(terms[0], history.Col(terms[0]).Float(), phases)
 		f.Title, f.Height = title, 3*vg.Inch
-		return &Figure{f}
+		return &Figure{chart: f}
 	}
 	var panels []*chart.Figure
 	for _, term := range terms {
 		panels = append(panels, termCurve(term, history.Col(term).Float(), phases))
 	}
-	return &Figure{chart.Grid(title, 0, panels...)}
+	return &Figure{chart: chart.Grid(title, 0, panels...)}
 }
 
 // termCurve draws one term on a scale of its own, since a small one would lie flat beside the cost.
@@ -135,5 +135,5 @@ func Coefficients(model *pukit.Model) *Figure {
 	if len(rows) > most {
 		f.Note("The %d largest of %s.", most, display.Count(len(rows)))
 	}
-	return &Figure{f}
+	return &Figure{chart: f}
 }

@@ -37,7 +37,7 @@ func Propensity(model *pukit.Model, data *pukit.Data, others ...*pukit.Model) *F
 		if len(models) == 1 {
 			histogram.Title, histogram.Samples = "Propensities learned by "+names[0], samplesByKind(data, learned[0].Values)
 		}
-		return &Figure{histogram.Figure()}
+		return &Figure{chart: histogram.Figure()}
 	}
 	positives := slices.DeleteFunc(upTo(data.Rows()), func(row int) bool { return !classes[row] })
 	scatter := chart.Scatter{Title: "Propensity of each positive", X: chart.Unit("true"), Y: chart.Unit("learned"), Diagonal: true}
@@ -45,10 +45,10 @@ func Propensity(model *pukit.Model, data *pukit.Data, others ...*pukit.Model) *F
 		scatter.Groups = append(scatter.Groups, chart.Points{Name: s.Name, X: pick(truth, positives), Y: pick(s.Values, positives), Style: s.Style})
 	}
 	if data.Sequences() == nil {
-		return &Figure{scatter.Figure()}
+		return &Figure{chart: scatter.Figure()}
 	}
 	learned = append(learned, chart.Sample{Name: "true", Values: truth, Style: chart.Styles([]string{"Oracle"})["Oracle"]})
-	return &Figure{chart.Grid("", 2, scatter.Figure(), alongRuns(data.Sequences(), classes, learned))}
+	return &Figure{chart: chart.Grid("", 2, scatter.Figure(), alongRuns(data.Sequences(), classes, learned))}
 }
 
 // alongRuns draws the mean of each sample at each of the first places in a run of positives.

@@ -116,7 +116,7 @@ func (s sweepFrame) panels(draw func(value string) *Figure) *Figure {
 			return f
 		}
 		if !s.truth {
-			f.chart.Note("Judged from held-out labels, under a prior of %.2g.", s.mean("judging_prior"))
+			f.chart.Note("From held-out labels. %s", basis(s.frame.Col("warnings").Records(), s.mean("judging_prior")))
 		}
 		figures = append(figures, f)
 	}

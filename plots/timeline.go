@@ -14,7 +14,8 @@ import (
 // draws the data alone.
 //
 // It shows whole sequences, from the first that has a label, until it has about
-// a thousand rows. Choose others with [pukit.Data.Subset].
+// a thousand rows. Choose others with [pukit.Data.Subset]. Rows are evenly spaced, and if the data has
+// times the axis gives each marked row's. [Figure.Sensors] adds features.
 func Timeline(model *pukit.Model, data *pukit.Data, others ...*pukit.Model) *Figure {
 	models := others
 	if model != nil {
@@ -23,6 +24,29 @@ func Timeline(model *pukit.Model, data *pukit.Data, others ...*pukit.Model) *Fig
 	if err := cmp.Or(checkModels(models...), checkData(data)); err != nil {
 		return failed(err)
 	}
+	return timeline{models: models, data: data}.draw()
+}
+
+// Sensors draws numeric features under the probabilities of a [Timeline]. It draws the figure anew, so call it before other adjustments.
+func (f *Figure) Sensors(features ...string) *Figure {
+	switch {
+	case f.Err() != nil:
+	case f.timeline == nil:
+		*f = *failf("only a timeline can show sensors; make one with Timeline")
+	default:
+		*f = *timeline{f.timeline.models, f.timeline.data, slices.Concat(f.timeline.sensors, features)}.draw()
+	}
+	return f
+}
+
+type timeline struct {
+	models  []*pukit.Model
+	data    *pukit.Data
+	sensors []string
+}
+
+func (t timeline) draw() *Figure {
+	models, data := t.models, t.data
 	sequences := data.Sequences()
 	if sequences == nil {
 		return failed(errNoSequences)
@@ -32,31 +56,41 @@ func Timeline(model *pukit.Model, data *pukit.Data, others ...*pukit.Model) *Fig
 	if err != nil {
 		return failed(err)
 	}
-	timeline := chart.Timeline{XLabel: "row, in time order"}
+	drawn := chart.Timeline{XLabel: "row, in time order"}
+	if drawn.Times = shown.Times(); drawn.Times != nil {
+		drawn.XLabel = "time"
+	}
 	for _, rows := range shown.Sequences()[1:] {
-		timeline.Breaks = append(timeline.Breaks, rows[0])
+		drawn.Breaks = append(drawn.Breaks, rows[0])
 	}
 	if classes := shown.Classes(); classes != nil {
-		timeline.Strips = []chart.Strip{{Name: "true class", On: classes, Style: chart.UnlabeledPositive, Behind: true}}
+		drawn.Strips = []chart.Strip{{Name: "true class", On: classes, Style: chart.UnlabeledPositive, Behind: true}}
 	}
-	timeline.Strips = append(timeline.Strips, chart.Strip{Name: "labeled", On: shown.Labels(), Style: chart.Labeled, Behind: timeline.Strips == nil})
+	drawn.Strips = append(drawn.Strips, chart.Strip{Name: "labeled", On: shown.Labels(), Style: chart.Labeled, Behind: drawn.Strips == nil})
 	for i, name := range modelNames(models) {
 		probabilities, err := models[i].Probabilities(shown)
 		if err != nil {
 			return failed(err)
 		}
-		timeline.Tracks = append(timeline.Tracks, chart.Track{Name: name, Values: probabilities, Threshold: models[i].Threshold()})
+		drawn.Tracks = append(drawn.Tracks, chart.Track{Name: name, Values: probabilities, Threshold: models[i].Threshold()})
 	}
-	f := timeline.Figure()
+	for _, name := range t.sensors {
+		values, err := shown.Values(name)
+		if err != nil {
+			return failed(err)
+		}
+		drawn.Tracks = append(drawn.Tracks, chart.Track{Name: name, Label: "value", Values: values, Sensor: true})
+	}
+	f := drawn.Figure()
 	if end-first > 1 {
 		f.Note("Sequences %d to %d of %s, parted by vertical lines.", first+1, end, display.Count(len(sequences)))
 	} else if len(sequences) > 1 {
 		f.Note("Sequence %d of %s.", end, display.Count(len(sequences)))
 	}
 	if len(models) > 0 {
-		f.Note("Shaded: %s. Dashed: the threshold.", map[bool]string{true: "true positives", false: "labeled rows"}[len(timeline.Strips) == 2])
+		f.Note("Shaded: %s. Dashed: the threshold.", map[bool]string{true: "true positives", false: "labeled rows"}[len(drawn.Strips) == 2])
 	}
-	return &Figure{f}
+	return &Figure{chart: f, timeline: &t}
 }
 
 // sequencesToShow returns a half-open range: all sequences if they fit, else some from the first with a label or, failing that, a positive.

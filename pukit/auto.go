@@ -6,7 +6,9 @@ import (
 
 // Auto chooses a learner and the prior from the labels alone. The model's Method is the one that it chose, and its Reason says why.
 //
-// One-sample sequences go to the [LabelChain], unless the order of their rows says nothing. For a table it fits MLR's curve to
+// For one-sample sequences it infers the classes with the [LabelChain] or the [BoostedChain], whichever has the better held-out
+// evidence, and trains the boosted chain's classifier on them. If the order of the rows says nothing they are a table. For a table
+// it fits MLR's curve to
 // the held-out scores of a line, a Gaussian kernel, a forest and, if the boundary is curved, [NeuralMLR] and [DistPU], and keeps whichever best
 // predicts the held-out labels, or a blend of two. The line is kept unless it clearly loses. Details gives each one's held-out loss.
 //

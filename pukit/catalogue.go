@@ -5,6 +5,7 @@ func Learners() map[string]Learner {
 	return map[string]Learner{
 		"auto":                Auto{},
 		"chain":               LabelChain{},
+		"boosted-chain":       BoostedChain{},
 		"deepspu":             DeepSPU{},
 		"mlr":                 MLR{},
 		"elkan-noto":          ElkanNoto{},

@@ -26,14 +26,14 @@ func Compare(test *Data, models ...*Model) (dataframe.DataFrame, error) {
 		return frames.Failed(errors.New("pukit: Compare needs at least one model"))
 	}
 	verdicts, own := make([]study.Verdict, len(models)), make([]map[string]string, len(models))
-	var p prior.Prior
+	rows, p := test.sample(), prior.Prior{}
 	for i, model := range models {
 		probabilities, err := model.Probabilities(test)
 		if err == nil && i == 0 && test.rows.Classes == nil {
-			p, err = study.PriorFor(model.inner(), 0, test.sample(), collect(nil))
+			rows, p, err = study.Prepare(rows, study.PriorFor(model.inner(), 0), collect(nil))
 		}
 		if err == nil {
-			verdicts[i], err = study.VerdictOn(model.inner(), test.sample(), probabilities, p.Value)
+			verdicts[i], err = study.VerdictOn(model.inner(), rows, probabilities, p.Value)
 		}
 		if err != nil {
 			return frames.Failed(fit.Failure("comparing", nil, err))

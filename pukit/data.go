@@ -1,6 +1,8 @@
 package pukit
 
 import (
+	"github.com/pukit-go/pukit/internal/table"
+
 	"errors"
 	"fmt"
 	"slices"
@@ -93,8 +95,16 @@ func (d *Data) Values(name string) ([]float64, error) { return d.rows.Values(nam
 // or NaN when they are unknown. In case-control data only the unlabeled rows are counted.
 func (d *Data) TruePrior() float64 { return d.rows.TruePrior() }
 
+// Times returns each row's time as text, as it came. It is nil if the data has no times.
+func (d *Data) Times() []string {
+	if d.rows.Times == nil || d.rows.TimeTexts != nil {
+		return slices.Clone(d.rows.TimeTexts)
+	}
+	return vec.Map(d.rows.Times, table.FormatNumber)
+}
+
 // Frame returns the data as a gota frame: sequence and time, the features, then label and class.
-// Those four keep the names that they came with, or else these. Dates are day numbers.
+// Those four keep the names that they came with, or else these. The time is as it came, and dates among the features are day numbers.
 func (d *Data) Frame() dataframe.DataFrame { return frames.Of(d.sample()) }
 
 // String says what was understood of the data, as [Show] does.

@@ -94,7 +94,7 @@ func (d *Diagnosis) advise(data *Data) {
 
 	var why string
 	switch {
-	case data.rows.Ordered():
+	case fit.Ordered(data.sample()):
 		d.Learner, why = LabelChain{Prior: d.Prior.Prior}, "it uses the order of the rows, and learns how labels follow each other"
 	case d.ByFeatures:
 		d.Learner, why = NNPU{Prior: d.Prior.Prior}, "the prior makes it look beyond the kinds of positive that were labeled, where MLR would stop"

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pukit-go/pukit/internal/infer/prior"
+	"github.com/pukit-go/pukit/internal/infer/trust"
 	"github.com/pukit-go/pukit/internal/learn"
 	"github.com/pukit-go/pukit/internal/model"
 	"github.com/pukit-go/pukit/internal/sample"
@@ -106,6 +107,9 @@ func (a adaptedEstimator) EstimatePrior(job learn.Job) (prior.Prior, error) {
 }
 
 func estimateOf(p prior.Prior, err error) (PriorEstimate, error) {
+	if p.NoSignal {
+		p.Warnings = slices.Concat([]string{trust.NoSignal}, p.Warnings)
+	}
 	return PriorEstimate{Method: p.By, Prior: p.Value, Low: p.Low, High: p.High, Warnings: p.Warnings}, err
 }
 

@@ -81,6 +81,9 @@ func (m *Model) Reason() string { return m.fitted.Reason }
 // Settings returns the learner's fields that were not zero, as text, by name.
 func (m *Model) Settings() map[string]string { return maps.Clone(m.fitted.Settings) }
 
+// Order returns the names of the Sequence and Time columns that the model was trained with. Either may be empty.
+func (m *Model) Order() (sequence, time string) { return m.fitted.Sequence, m.fitted.Time }
+
 // Backend returns what the model was trained on: "xla:cpu", "xla:cuda" or "go".
 func (m *Model) Backend() string { return m.fitted.Backend }
 
@@ -97,8 +100,11 @@ func (m *Model) LabelFrequency() float64 { return m.fitted.LabelFrequency }
 // Details returns whatever else the learner learned, by name. Each learner's comment lists its own.
 func (m *Model) Details() map[string]float64 { return maps.Clone(m.fitted.Details) }
 
-// Warnings lists reasons to doubt the model, those about its data included.
+// Warnings lists reasons to doubt the model, those about its data included. Any that void it come first.
 func (m *Model) Warnings() []string { return slices.Clone(m.fitted.Warnings) }
+
+// Alerts lists the warnings that void the model, such as features that do not predict the labels. A sound fit has none.
+func (m *Model) Alerts() []string { return slices.Clone(m.fitted.Alerts) }
 
 // History returns a row for each step of training, with the columns step, phase and cost, then one for
 // each term of the cost, before weighting. A term is NaN in a phase that does not have it.
@@ -147,7 +153,7 @@ func (m *Model) view() display.View {
 		return display.Failed(err)
 	}
 	r := m.fitted
-	card := display.Card{Title: r.Method, Subtitle: "trained on " + r.Backend, Warnings: r.Warnings}
+	card := display.Card{Title: r.Method, Subtitle: "trained on " + r.Backend, Alerts: r.Alerts, Warnings: r.Warnings[min(len(r.Alerts), len(r.Warnings)):]}
 	if r.Reason != "" {
 		card.Add("choice", "%s", r.Reason)
 	}

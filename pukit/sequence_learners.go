@@ -44,7 +44,7 @@ func (l DeepSPU) Learn(job Job) (Result, error) {
 	}.Learn)
 }
 
-// LabelChain is the default learner for sequences. It first fits, by the likelihood of the labels, a Markov chain over
+// LabelChain learns from sequences. It first fits, by the likelihood of the labels, a hidden Markov model over
 // negative, unlabeled positive and labeled positive rows, and infers every training row's class from the whole of its
 // sequence. A GRU then learns those classes, and is the classifier: it reads features only, and only the past.
 //
@@ -73,4 +73,24 @@ func (l LabelChain) EstimatePrior(job Job) (PriorEstimate, error) {
 		return PriorEstimate{}, err
 	}
 	return estimateOf(chain.Learner{Training: network.Training(l.Training)}.EstimatePrior(job.inward()))
+}
+
+// BoostedChain is the [LabelChain]'s hidden Markov model with gradient-boosted trees in place of both its networks. It suits
+// raw sensors: sharp rules, an offset for each sequence, and drift. Trees that never saw a row's sequence give its evidence, and the
+// chain turns evidence and labels into posteriors, from which the trees learn again. The classifier is trees on running means and
+// variances of each row's past. It runs in plain Go. Its own threshold is that of [ForF1], and Details is as for the label chain.
+type BoostedChain struct {
+	Prior  float64 // 0 means that it is estimated
+	Rounds int     // turns of trees and chain; 0 means 4
+	Trees  int     // in the classifier; 0 means 100
+}
+
+// Traits implements [Learner].
+func (l BoostedChain) Traits() Traits {
+	return Traits{Name: chain.BoostedName, Prior: l.Prior, NeedsSequences: true, NeedsOneSample: true}
+}
+
+// Learn implements [Learner].
+func (l BoostedChain) Learn(job Job) (Result, error) {
+	return job.run(chain.Boosted{Rounds: l.Rounds, Trees: l.Trees}.Learn)
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"github.com/go-gota/gota/dataframe"
+
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -28,10 +30,46 @@ type dataFlags struct {
 	columns pukit.Columns
 }
 
+// logFlags add to dataFlags what is known of a log's episodes.
+type logFlags struct {
+	dataFlags
+	events   string
+	episodes pukit.Episodes
+}
+
+func (l *logFlags) addTo(cmd *cobra.Command) {
+	l.dataFlags.addTo(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&l.events, "events", "", "a `FILE` of known events (sequence, start and perhaps end), in place of --label")
+	flags.BoolVar(&l.episodes.Onsets, "onsets", false, "every run of labels begins where its episode does; --events implies it")
+	flags.Float64Var(&l.episodes.Rows, "episode-rows", 0, "how many `ROWS` an episode usually lasts (default: learned)")
+}
+
+func (l *logFlags) data(frame dataframe.DataFrame) (data *pukit.Data, err error) {
+	if l.events == "" {
+		data, err = pukit.FromFrame(frame, l.columns)
+	} else {
+		data, err = withEvents(frame, l.events, l.read, l.columns)
+		l.episodes.Onsets = true
+	}
+	if err != nil || l.episodes == (pukit.Episodes{}) {
+		return data, err
+	}
+	return data.WithEpisodes(l.episodes)
+}
+
+func withEvents(frame dataframe.DataFrame, path string, read pukit.ReadOptions, columns pukit.Columns) (*pukit.Data, error) {
+	events, err := pukit.ReadFile(path, pukit.ReadOptions{Dates: read.Dates, Decimal: read.Decimal})
+	if err != nil {
+		return nil, err
+	}
+	return pukit.FromEvents(frame, events, columns)
+}
+
 func (d *dataFlags) addTo(cmd *cobra.Command) {
 	flags, c := cmd.Flags(), &d.columns
 	flags.SortFlags = false
-	flags.StringVar(&c.Label, "label", "", "the `COL` that marks the labeled positives (required)")
+	flags.StringVar(&c.Label, "label", "", "the `COL` that marks the labeled positives")
 	flags.StringVar(&c.Positive, "positive", "", "the `VALUE` that marks them, if it is not 1, true or yes")
 	flags.StringVar(&c.Sequence, "sequence", "", "the `COL` that says which sequence a row belongs to")
 	flags.StringVar(&c.Time, "time", "", "the `COL` that orders each sequence")
@@ -41,7 +79,6 @@ func (d *dataFlags) addTo(cmd *cobra.Command) {
 	flags.StringSliceVar(&c.Ignore, "ignore", nil, "`COLS` to leave out")
 	flags.Var(samplingFlag{&c.Sampling}, "sampling", "one-sample, or case-control if the unlabeled rows are a draw from the whole population")
 	addReadFlags(cmd, &d.read)
-	cobra.CheckErr(cmd.MarkFlagRequired("label"))
 }
 
 type samplingFlag struct{ *pukit.Sampling }

@@ -33,6 +33,7 @@ positives. DIR gets report.ipynb, an executed notebook of calls that you can edi
 	cmd.Flags().StringVar(&e.out, "out", "", "write the report into the folder `DIR` (required)")
 	cmd.Flags().BoolVar(&e.noCache, "no-cache", false, "use no stored fit, and store none")
 	e.addTo(cmd)
+	cobra.CheckErr(cmd.MarkFlagRequired("label"))
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))
 	return cmd
 }

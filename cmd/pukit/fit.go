@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,7 +16,7 @@ import (
 )
 
 type fitCommand struct {
-	dataFlags
+	logFlags
 	method, out   string
 	threshold     thresholdFlag
 	prior         float64
@@ -32,7 +33,8 @@ func newFitCommand() *cobra.Command {
 		Use:   "fit FILE --label COL --out MODEL",
 		Short: "Train a model on a table",
 		Example: `  pukit fit plants.csv --label seen --sampling case-control --out plants.pukit
-  pukit fit visits.csv --label reported --sequence patient --time day --method deepspu --prior 0.3 --out visits.pukit`,
+  pukit fit visits.csv --label reported --sequence patient --time day --method deepspu --prior 0.3 --out visits.pukit
+  pukit fit log.csv --events incidents.csv --sequence pump --time at --out pumps.pukit`,
 		Args: exactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
 	}
@@ -51,11 +53,14 @@ func newFitCommand() *cobra.Command {
 }
 
 func (f *fitCommand) run(cmd *cobra.Command, path string) error {
+	if !cmd.Flags().Changed("label") && f.events == "" {
+		return errors.New(`required flag "label" is not set; name the column that marks the labeled positives, or give --events`)
+	}
 	learner, err := f.learner(cmd.Flags().Changed("prior"))
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(f.threshold.parse(), checkDestination(f.out, path)); err != nil {
+	if err := cmp.Or(f.threshold.parse(), checkDestination(f.out, path), checkDestination(f.out, f.events)); err != nil {
 		return err
 	}
 	frame, err := pukit.ReadFile(path, f.read)
@@ -64,7 +69,7 @@ func (f *fitCommand) run(cmd *cobra.Command, path string) error {
 	}
 
 	began := time.Now()
-	data, err := pukit.FromFrame(frame, f.columns)
+	data, err := f.data(frame)
 	if err != nil {
 		return err
 	}
@@ -139,6 +144,7 @@ type fitSummary struct {
 	FitSeconds     float64            `json:"fit_seconds"`
 	Details        map[string]float64 `json:"details,omitempty"`
 	TrainingScores map[string]float64 `json:"training_scores,omitempty"`
+	Alerts         []string           `json:"alerts,omitempty"`
 	Warnings       []string           `json:"warnings"`
 }
 
@@ -146,7 +152,7 @@ func (f *fitCommand) report(cmd *cobra.Command, model *pukit.Model, data *pukit.
 	summary := fitSummary{
 		Method: model.Method(), Reason: model.Reason(), Backend: model.Backend(), Prior: model.Prior(), PriorSource: model.PriorSource(),
 		LabelFrequency: model.LabelFrequency(), Threshold: model.Threshold(), Rows: data.Rows(), Labeled: data.Labeled(),
-		FitSeconds: took.Seconds(), Details: model.Details(),
+		FitSeconds: took.Seconds(), Details: model.Details(), Alerts: model.Alerts(),
 	}
 	text := model.String()
 	if f.columns.Class != "" {

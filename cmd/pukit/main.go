@@ -46,6 +46,7 @@ func newRootCommand() *cobra.Command {
 		newCacheCommand(),
 		newFitCommand(),
 		newPredictCommand(),
+		newEventsCommand(),
 		newDoctorCommand(), newPrepareCommand(),
 		newInstallKernelCommand(),
 		newUninstallCommand(),

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image/color"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -19,7 +20,8 @@ type Timeline struct {
 	XLabel string
 	Strips []Strip
 	Tracks []Track
-	Breaks []int // the steps, counted from 0, at which a new sequence starts
+	Times  []string // of each step, to name the ticks by; or nil
+	Breaks []int    // the steps, counted from 0, at which a new sequence starts
 }
 
 // A Strip marks the steps at which something holds.
@@ -35,6 +37,7 @@ type Track struct {
 	Name      string
 	Label     string // of its y axis; "probability" when empty
 	Values    []float64
+	Sensor    bool    // the values are no probabilities, so the axis fits them
 	Threshold float64 // drawn as a dashed line, unless 0
 	Style     Style   // zero means the one that [Styles] gives its name
 }
@@ -65,6 +68,9 @@ func (t Timeline) Figure() *Figure {
 		on.plot.Add(layer(t.drawBreaks))
 		on.plot.X.Min, on.plot.X.Max = 0.5, float64(steps)+0.5
 		on.plot.X.Tick.Marker = numberTicks{whole: true, count: 6, unlabeled: !last}
+		if t.Times != nil {
+			on.plot.X.Tick.Marker = clockTicks(t.Times, last)
+		}
 		if last {
 			on.plot.X.Label.Text = cmp.Or(t.XLabel, "step")
 		} else if i == 0 && len(t.Strips) > 0 {
@@ -76,6 +82,27 @@ func (t Timeline) Figure() *Figure {
 	f.Height = vg.Inch + vg.Length(len(t.Strips))*stripHeight + vg.Length(len(t.Tracks))*(trackHeight+26)
 	f.summarize("Timeline of "+display.Plural(steps, "step")+".", items)
 	return f
+}
+
+// clockTicks names five evenly spaced steps by their times. A date is written under its time, and only where it changes.
+func clockTicks(times []string, labeled bool) (ticks plot.ConstantTicks) {
+	const count = 5
+	lastDate := ""
+	for i := range min(count, len(times)) {
+		step := (2*i + 1) * len(times) / (2 * min(count, len(times)))
+		label := display.Clean(times[step])
+		if date, clock, both := strings.Cut(label, "T"); both {
+			if label = clock + "\n" + date; date == lastDate {
+				label = clock
+			}
+			lastDate = date
+		}
+		if !labeled {
+			label = ""
+		}
+		ticks = append(ticks, plot.Tick{Value: float64(step + 1), Label: label})
+	}
+	return ticks
 }
 
 const stripHeight, trackHeight = 17, 62
@@ -124,6 +151,9 @@ func (t Timeline) addTrack(f *Figure, track Track) (description string) {
 		}
 	}
 	y := Unit(cmp.Or(track.Label, "probability")).span()
+	if track.Sensor {
+		y, track.Style.Color = Axis{Label: track.Label}.span(), quietColor
+	}
 	y.add(track.Values...)
 	if track.Threshold != 0 {
 		f.addMarks(on, []Mark{{Value: track.Threshold, Horizontal: true}}, nil, y)

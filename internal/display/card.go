@@ -12,6 +12,7 @@ const (
 	tableStyle   = "border-collapse:collapse;margin:0;width:auto;table-layout:auto;font-size:13px"
 	quietStyle   = "opacity:0.7"
 	noticeColor  = "#0072b2"
+	alertColor   = "#d55e00"
 	warningColor = "#e69f00"
 )
 
@@ -19,7 +20,8 @@ const (
 // in the order of its fields, and all its text is escaped.
 type Card struct {
 	Title    string
-	Subtitle string // quieter, beside the title
+	Subtitle string   // quieter, beside the title
+	Alerts   []string // what voids the rest
 	Facts    []Fact
 	Tables   []Table
 	Notes    []string // paragraphs
@@ -43,6 +45,9 @@ func (c Card) text() string {
 		widest = max(widest, columnsOf(Clean(f.Name)))
 	}
 	lines := []string{joinNonEmpty(": ", Clean(c.Title), Clean(c.Subtitle))}
+	for _, alert := range c.Alerts {
+		lines = append(lines, "Do not rely on this: "+cleanLines(alert))
+	}
 	for _, f := range c.Facts {
 		lines = append(lines, strings.TrimRight("  "+pad(Clean(f.Name), widest, false)+"  "+Clean(f.Value), " "))
 	}
@@ -67,6 +72,9 @@ func (c Card) html() string {
 	if c.Title != "" || c.Subtitle != "" {
 		fmt.Fprintf(&b, `<div style="margin-bottom:4px"><b style="font-size:15px;margin-right:6px">%s</b> <span style="%s">%s</span></div>`,
 			escapeLines(c.Title), quietStyle, escapeLines(c.Subtitle))
+	}
+	for _, alert := range c.Alerts {
+		b.WriteString(callout(alertColor, "<b>Do not rely on this:</b> ", alert))
 	}
 	if len(c.Facts) > 0 {
 		b.WriteString(`<table style="` + tableStyle + `"><tbody>`)

@@ -11,11 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/pukit-go/pukit/internal/infer/calibration"
 	"github.com/pukit-go/pukit/internal/infer/prior"
 	"github.com/pukit-go/pukit/internal/infer/threshold"
+	"github.com/pukit-go/pukit/internal/infer/trust"
 	"github.com/pukit-go/pukit/internal/learn"
 	"github.com/pukit-go/pukit/internal/model"
 	"github.com/pukit-go/pukit/internal/numeric"
@@ -142,10 +141,10 @@ func complete(m *model.Model, job learn.Job, result learn.Result) (err error) {
 	m.Thresholds = threshold.For(data, result.Probabilities, m.Prior, result.Balanced)
 	m.Thresholds.Own = cmp.Or(result.Threshold, m.Thresholds.Half)
 	m.Threshold = m.Thresholds.Own
-	m.Warnings = slices.Concat(m.Warnings, p.Warnings, result.Warnings)
-	if floats.Max(result.Probabilities)-floats.Min(result.Probabilities) < 1e-6 {
-		m.Warnings = append(m.Warnings, "every training row gets the same probability: the features may carry no signal, or training collapsed")
-	}
+	m.Alerts = trust.Fit{
+		Data: data, Prior: p, NoSignal: result.Prior.NoSignal, Probabilities: result.Probabilities, Threshold: m.Threshold, Balanced: result.Balanced,
+	}.Alerts()
+	m.Warnings = slices.Concat(m.Alerts, m.Warnings, p.Warnings, result.Warnings)
 	return nil
 }
 

@@ -1,6 +1,8 @@
 package fit
 
 import (
+	"context"
+
 	"github.com/pukit-go/pukit/internal/infer/prior"
 	"github.com/pukit-go/pukit/internal/learn"
 	"github.com/pukit-go/pukit/internal/learn/auto"
@@ -22,11 +24,31 @@ func Prior(estimator learn.Estimator, data *sample.Sample, o Options) (p prior.P
 const estimating = "estimating the prior"
 
 func defaultPrior(data *sample.Sample, o Options) (prior.Prior, error) {
-	if data.Sequences != nil {
-		return aside(estimating, data, o, nil, auto.EstimatePrior)
+	if Ordered(data) {
+		found, err := Infer(data, 0, o)
+		return found.Prior, err
 	}
 	seen, err := Examine(data, o) // which a diagnosis shares
 	return seen.Prior, err
+}
+
+// Ordered reports whether the defaults read data that is not yet encoded as sequences.
+func Ordered(data *sample.Sample) bool {
+	if data.Sequences == nil {
+		return false
+	}
+	job, _, err := newJob(data, Options{Context: context.Background()})
+	return err == nil && job.Data.Ordered()
+}
+
+// Infer infers the classes of ordered data, under a given prior unless that is 0.
+func Infer(data *sample.Sample, given float64, o Options) (auto.Inference, error) {
+	return aside("inferring the classes", data, o, given, func(job learn.Job) (auto.Inference, error) {
+		job.Prior = prior.Of(given)
+		found, err := auto.Infer(job)
+		found.Evidence, found.Propensities = nil, nil // they would only fill the cache
+		return found, err
+	})
 }
 
 // Examine runs the test for selection bias.

@@ -180,6 +180,9 @@ func (s source) dataWith(labels []bool, columns sample.Roles) (*sample.Sample, e
 			d.SequenceIDs, err = s.readSequences(c)
 		case "Time":
 			d.Times, err = s.readTimes(c)
+			if c.Kind == table.Text {
+				d.TimeTexts = cleanCells(c)
+			}
 		case "", "Categories":
 			features = append(features, c)
 		}

@@ -39,6 +39,12 @@ func View(d *sample.Sample) display.View {
 	if d.Sequences != nil {
 		card.Add("Sequences", "%s", describeSequences(d))
 	}
+	if e := d.Episodes; e.Onsets {
+		card.Add("Onsets", "each of the %s of labels starts an episode", display.Plural(d.LabelRuns(), "run"))
+	}
+	if rows := d.Episodes.Rows; rows > 0 {
+		card.Add("Episodes", "last about %s rows", display.Number(rows))
+	}
 	if prior := d.TruePrior(); !math.IsNaN(prior) {
 		card.Add("True prior", "%s%s (for scoring only)", display.Number(prior), fromColumn(d.Roles.Class))
 	}

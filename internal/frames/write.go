@@ -8,6 +8,7 @@ import (
 
 	"github.com/pukit-go/pukit/internal/sample"
 	"github.com/pukit-go/pukit/internal/table"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // Of returns a sample as a frame: sequence and time, the features, then label and class.
@@ -25,7 +26,7 @@ func Of(d *sample.Sample) dataframe.DataFrame {
 		columns = append(columns, table.Column{Name: role(d.Roles.Sequence, "sequence"), Kind: table.Text, Texts: d.SequenceIDs})
 	}
 	if d.Times != nil {
-		columns = append(columns, table.Column{Name: role(d.Roles.Time, "time"), Numbers: d.Times})
+		columns = append(columns, timeColumn(role(d.Roles.Time, "time"), d, vec.Span(0, d.Rows())))
 	}
 	for _, f := range d.Features {
 		columns = append(columns, f.Column())

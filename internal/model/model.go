@@ -47,6 +47,7 @@ type Record struct {
 	Threshold      float64            `json:"threshold"`
 	Thresholds     threshold.Set      `json:"thresholds"`
 	Details        map[string]float64 `json:"details,omitempty"`
+	Alerts         []string           `json:"alerts,omitempty"` // the first of the Warnings, which void the fit
 	Warnings       []string           `json:"warnings,omitempty"`
 	Encoding       sample.Encoding    `json:"columns"`
 	History        []Step             `json:"history,omitempty"`

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -12,6 +13,9 @@ import (
 type Scorer interface {
 	Probabilities(data *sample.Sample) ([]float64, error)
 }
+
+// ErrNoSequences is the answer of a scorer that reads the past to a plain table.
+var ErrNoSequences = errors.New("the model reads sequences, and the data is a plain table; name its sequence or time column")
 
 // A Checked scorer is one of our own, which can say what it is.
 type Checked interface {

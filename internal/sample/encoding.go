@@ -177,7 +177,7 @@ func (c EncodedColumn) indicators(f Feature) ([]Feature, error) {
 	for i, level := range c.Levels {
 		indicators[i] = Feature{Name: c.Name + "=" + level, Values: make([]float64, len(f.Values))}
 	}
-	known := c.match(f.Levels)
+	known := c.Match(f.Levels)
 	for row, v := range f.Values {
 		if !math.IsNaN(v) && known[int(v)] >= 0 {
 			indicators[known[int(v)]].Values[row] = 1
@@ -190,9 +190,9 @@ func (c EncodedColumn) indicators(f Feature) ([]Feature, error) {
 	return indicators, nil
 }
 
-// match returns the training level of each level, or -1. Where the spelling is new, it takes the only
+// Match returns the training level of each level, or -1. Where the spelling is new, it takes the only
 // level of the same meaning, since another file may have 7 for 007, true for yes, or Red for red.
-func (c EncodedColumn) match(levels []string) []int {
+func (c EncodedColumn) Match(levels []string) []int {
 	byKey := make(map[string]int, len(c.Levels))
 	for i, level := range c.Levels {
 		key := table.Key(level)
@@ -246,7 +246,7 @@ func (e Encoding) WarnOfUnseen(s *Sample) {
 			continue
 		}
 		f := forms[j].AsCategory()
-		known := column.match(f.Levels)
+		known := column.Match(f.Levels)
 		unseen := func(v float64) bool { return !math.IsNaN(v) && known[int(v)] < 0 }
 		if first := slices.IndexFunc(f.Values, unseen); first >= 0 {
 			count := len(f.Values) - len(slices.DeleteFunc(slices.Clone(f.Values), unseen))

@@ -20,14 +20,23 @@ type Sample struct {
 	Labels       []bool    // one a row, even when none is labeled
 	Classes      []bool    // nil when unknown
 	Propensities []float64 // nil when unknown
+	Inferred     []float64 // where labels come in runs, the posteriors that stand in for the classes in metrics; else nil
 	Sequences    [][]int   // each sequence's rows in time order; nil for a plain table
+	TimeTexts    []string  // the Times as they were written, if those are dates
 	SequenceIDs  []string  // one a row, or nil
 	Times        []float64 // one a row, or nil
 	Groups       [][]int   // rows that no split may part, such as the copies of a row in a bootstrap sample; or nil
 	CaseControl  bool      // the labeled rows are no part of the draw from the population
+	Episodes     Episodes
 	Roles        Roles
 	Warnings     []string
 	InJob        bool // a learner was given it, so fits to it are parts of another fit and are not cached
+}
+
+// Episodes is what the user knows of the runs of positives.
+type Episodes struct {
+	Onsets bool    // a run of labels starts only where an episode does
+	Rows   float64 // their usual length, or 0
 }
 
 // Roles names the columns that are not plain features.
@@ -105,7 +114,7 @@ func (s *Sample) RowsByLabel() (labeled, unlabeled []int) {
 // WithoutTruth returns what a learner may see.
 func (s *Sample) WithoutTruth() *Sample {
 	out := *s
-	out.Classes, out.Propensities = nil, nil
+	out.Classes, out.Propensities, out.Inferred = nil, nil, nil
 	return &out
 }
 

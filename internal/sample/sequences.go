@@ -81,6 +81,9 @@ func (s *Sample) WhyUnordered() string {
 	case s.Rows() < shortest*len(s.Sequences):
 		return fmt.Sprintf("its sequences average fewer than %d rows", shortest)
 	}
+	if s.Episodes != (Episodes{}) {
+		return ""
+	}
 	var before, after []int
 	for _, rows := range s.Sequences {
 		before, after = append(before, rows[:len(rows)-1]...), append(after, rows[1:]...)
@@ -92,4 +95,14 @@ func (s *Sample) WhyUnordered() string {
 		return ""
 	}
 	return "neither labels nor features are alike from one row to the next"
+}
+
+// LabelRuns counts the runs of labeled rows.
+func (s *Sample) LabelRuns() (runs int) {
+	for row, previous := range s.PreviousLabels() {
+		if s.Labels[row] && previous == 0 {
+			runs++
+		}
+	}
+	return runs
 }

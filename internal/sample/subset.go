@@ -47,7 +47,7 @@ func (s *Sample) Gather(rows []int) *Sample {
 	out := *s
 	out.Features, out.Spare = PickFeatures(s.Features, rows), PickFeatures(s.Spare, rows)
 	out.Labels, out.Classes = vec.Pick(s.Labels, rows), vec.Pick(s.Classes, rows)
-	out.Propensities = vec.Pick(s.Propensities, rows)
+	out.Propensities, out.Inferred, out.TimeTexts = vec.Pick(s.Propensities, rows), vec.Pick(s.Inferred, rows), vec.Pick(s.TimeTexts, rows)
 	out.SequenceIDs, out.Times = vec.Pick(s.SequenceIDs, rows), vec.Pick(s.Times, rows)
 	out.Sequences, out.Groups = nil, nil
 	return &out

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pukit-go/pukit/internal/display"
 	"github.com/pukit-go/pukit/internal/fit"
 	"github.com/pukit-go/pukit/internal/infer/bias"
 	"github.com/pukit-go/pukit/internal/infer/metric"
 	"github.com/pukit-go/pukit/internal/infer/prior"
+	"github.com/pukit-go/pukit/internal/infer/trust"
 	"github.com/pukit-go/pukit/internal/learn"
 	"github.com/pukit-go/pukit/internal/model"
 	"github.com/pukit-go/pukit/internal/sample"
@@ -25,7 +27,8 @@ type Evaluation struct {
 	Probabilities []float64 // held out
 	Labeled       int
 	Scheme        string
-	Folds         int // 0 for one held-out set
+	Inferred      bool // the metrics are against a chain's posteriors
+	Folds         int  // 0 for one held-out set
 	Warnings      []string
 }
 
@@ -42,7 +45,7 @@ func Evaluate(m *model.Model, data *sample.Sample, given float64, resamples int,
 	if err != nil {
 		return nil, err
 	}
-	j, err := newJudge(data, priorFor(m, given), resamples, o)
+	j, err := newJudge(data, PriorFor(m, given), resamples, o)
 	if err != nil {
 		return nil, err
 	}
@@ -60,18 +63,18 @@ func check(data *sample.Sample, given float64, resamples int) error {
 	return learn.Traits{Prior: given}.Accepts(data)
 }
 
-// priorFor is the given prior, or else the model's, which may be none.
-func priorFor(m *model.Model, given float64) prior.Prior {
+// PriorFor is the given prior, or else the model's, which may be none.
+func PriorFor(m *model.Model, given float64) prior.Prior {
 	if given != 0 {
 		return prior.Of(given)
 	}
 	return m.ClassPrior()
 }
 
-// PriorFor is the prior under which a model is evaluated: the given one, the model's, or the default estimate if the model has none.
-func PriorFor(m *model.Model, given float64, data *sample.Sample, o fit.Options) (prior.Prior, error) {
-	j, err := newJudge(data, priorFor(m, given), settings.Off, o)
-	return j.prior, err
+// Prepare returns the data and the prior under which to evaluate without true classes. If p is none, the prior is estimated.
+func Prepare(data *sample.Sample, p prior.Prior, o fit.Options) (*sample.Sample, prior.Prior, error) {
+	j, err := newJudge(data, p, settings.Off, o)
+	return j.data, j.prior, err
 }
 
 // A judge holds what all evaluations on the same rows share.
@@ -83,10 +86,12 @@ type judge struct {
 	options   fit.Options
 }
 
-// newJudge estimates the prior if there is none, and tests the labels unless resampling is off.
+// newJudge estimates the prior if there is none, and tests the labels. Where they come in runs, labeled rows are mostly onsets and
+// no fair sample of the positives: metrics that took them for one would rank learners backwards. A chain's posteriors then stand in.
 func newJudge(data *sample.Sample, p prior.Prior, resamples int, o fit.Options) (j judge, err error) {
 	j = judge{data: data, prior: p, resamples: settings.Or(resamples, 200), options: o}
-	if j.resamples > 0 && bias.Testable(data) {
+	ordered := fit.Ordered(data)
+	if (j.resamples > 0 || ordered) && bias.Testable(data) {
 		// The metrics stand without the test, so its failure is none of theirs.
 		if seen, err := fit.Examine(data, o); err == nil {
 			if j.findings = seen.Findings; !p.Known() {
@@ -94,17 +99,51 @@ func newJudge(data *sample.Sample, p prior.Prior, resamples int, o fit.Options) 
 			}
 		}
 	}
-	if !j.prior.Known() {
+	switch runs := j.findings.Runs; {
+	case ordered && (runs.Alarm || !runs.Made) && data.Labeled() > 0:
+		err = j.inferClasses()
+	case !j.prior.Known():
 		if j.prior, err = fit.Prior(nil, data, o); err != nil {
-			return j, fmt.Errorf("%w; set Prior to evaluate without an estimate", err)
+			err = fmt.Errorf("%w; set Prior to evaluate without an estimate", err)
 		}
 	}
-	return j, o.Context.Err()
+	return j, cmp.Or(err, o.Context.Err())
 }
+
+// inferClasses holds the chain only to a given prior: an estimate from other sequences would be a worse guide than these.
+func (j *judge) inferClasses() error {
+	if j.prior.Source != prior.Given {
+		j.prior = prior.Prior{}
+	}
+	found, err := fit.Infer(j.data, j.prior.Value, j.options)
+	if !j.prior.Known() {
+		j.prior = found.Prior
+	}
+	inferred := *j.data
+	inferred.Inferred, j.prior.NoSignal = found.Posteriors, found.Prior.NoSignal
+	j.data = &inferred
+	return err
+}
+
+// Caveats says what metrics on prepared data rest on, and whether they can rank at all.
+func Caveats(data *sample.Sample, p prior.Prior) (caveats []string) {
+	if p.NoSignal {
+		caveats = append(caveats, metric.CannotRank+": "+trust.NoSignal)
+	}
+	if data.Inferred == nil {
+		return caveats
+	}
+	if runs := data.LabelRuns(); runs < fewestRuns {
+		caveats = append(caveats, fmt.Sprintf("these metrics rest on only %s of labels, too few to rank learners that are close", display.Plural(runs, "run")))
+	}
+	return append(caveats, metric.InRuns)
+}
+
+const fewestRuns = 10
 
 // answers gathers what the metrics read.
 func answers(data *sample.Sample, probabilities []float64, called []bool, prior float64) metric.Sample {
-	return metric.Sample{Probabilities: probabilities, Called: called, Labels: data.Labels, CaseControl: data.CaseControl, Prior: prior}
+	return metric.Sample{Probabilities: probabilities, Called: called, Labels: data.Labels, CaseControl: data.CaseControl, Prior: prior, Posteriors: data.Inferred}
 }
 
 func (j judge) evaluate(method string, probabilities []float64, called []bool) (*Evaluation, error) {
@@ -114,8 +153,8 @@ func (j judge) evaluate(method string, probabilities []float64, called []bool) (
 		return nil, err
 	}
 	e := &Evaluation{
-		Report: report, Method: method, Prior: j.prior, Probabilities: probabilities, Labeled: data.Labeled(), Scheme: data.Scheme(),
-		Warnings: slices.Clone(j.prior.Warnings),
+		Report: report, Method: method, Prior: j.prior, Probabilities: probabilities, Labeled: data.Labeled(), Scheme: data.Scheme(), Inferred: data.Inferred != nil,
+		Warnings: slices.Concat(Caveats(data, j.prior), j.prior.Warnings),
 	}
 	if report.Degenerate() {
 		e.warn("the model calls %.3g%% of the rows positive, so it tells nothing apart and ranks last; try another threshold, prior or learner", 100*report.Called)
@@ -129,6 +168,9 @@ func (j judge) evaluate(method string, probabilities []float64, called []bool) (
 	if report.FalseRate.High < 0 {
 		e.warn("the model calls %.3g of the rows positive, fewer than the %.3g that its recall and the prior imply: the prior is too high, or "+
 			"labeled positives are easier than the rest, against the random labeling that these measures assume", report.Called, j.prior.Value*report.Recall)
+	}
+	if data.Inferred != nil {
+		return e, nil
 	}
 	if runs := j.findings.Runs; runs.Alarm {
 		e.warn("every measure assumes random labeling, but these labels come in runs: %s. The measures hold only if labeled runs look like the other positives", runs.Evidence)
@@ -153,7 +195,7 @@ func VerdictOn(m *model.Model, test *sample.Sample, probabilities []float64, pri
 		v.Measures, err = metric.Against(test, probabilities, m.Threshold)
 		return v, err
 	}
-	if err := test.CheckLabels(); err != nil {
+	if err := test.CheckLabels(); err != nil && test.Inferred == nil {
 		return v, fmt.Errorf("the held-out rows cannot judge it: %w", err)
 	}
 	v.Measures = answers(test, probabilities, called, prior).Tally().Values()

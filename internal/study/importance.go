@@ -28,12 +28,12 @@ func (im Importance) Losses(m *model.Model, data *sample.Sample, o fit.Options) 
 	if err := cmp.Or(m.CheckMade(), check(data, im.Prior, 0)); err != nil {
 		return nil, err
 	}
-	p, err := PriorFor(m, im.Prior, data, o)
+	data, p, err := Prepare(data, PriorFor(m, im.Prior), o)
 	if err != nil {
 		return nil, err
 	}
 	im.Prior = p.Value
-	return fit.Cached(o.Key("importance", data.WithoutTruth(), im, m), func() ([][]float64, error) { return importanceLosses(m, data, im, o) })
+	return fit.Cached(o.Key("importance", data.WithoutTruth(), data.Inferred, im, m), func() ([][]float64, error) { return importanceLosses(m, data, im, o) })
 }
 
 // importanceLosses gives each column's loss in each shuffle. All columns get the same shuffles, so that they compare fairly.

@@ -53,6 +53,12 @@ func Tune(learners []learn.Learner, by int, c CrossValidate, data *sample.Sample
 	}
 	slices.SortStableFunc(t.Evaluations, BestFirst(by))
 	t.Best, t.Warnings = places[t.Evaluations[0]], append(t.Warnings, t.Evaluations[0].Warnings...)
+	if first := t.Evaluations[0]; len(t.Evaluations) > 1 && first.Inferred {
+		second := t.Evaluations[1]
+		if a, b := first.Measures[by], second.Measures[by]; a.Low <= b.Value && b.Value <= a.High {
+			t.Warnings = append(t.Warnings, fmt.Sprintf("%s is within the confidence interval of %s, so their order is not settled", second.Method, first.Method))
+		}
+	}
 	if t.Model, err = work.Fit(learners[t.Best], data); err == nil {
 		work.Progress.Done()
 	}

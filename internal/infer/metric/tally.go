@@ -34,6 +34,8 @@ type Sample struct {
 	Labels        []bool
 	CaseControl   bool // labeled rows are then no part of the draw from the population
 	Prior         float64
+	// Posteriors, if set, weigh each row as a positive in place of its label, and their mean is the prior. That holds under any labeling that they allow for.
+	Posteriors []float64
 }
 
 // A level is the rows that share a probability, as shares of the labeled rows and of the population.
@@ -70,7 +72,9 @@ func (s Sample) tally(order []int, weights []float64) Tally {
 			continue
 		}
 		var asLabeled, asPopulation float64
-		if s.Labels[row] {
+		if s.Posteriors != nil {
+			asLabeled = weights[row] * s.Posteriors[row]
+		} else if s.Labels[row] {
 			asLabeled = weights[row]
 		}
 		if !s.Labels[row] || !s.CaseControl {
@@ -89,6 +93,9 @@ func (s Sample) tally(order []int, weights []float64) Tally {
 	for i := range t.levels {
 		t.levels[i].labeled /= t.labeledRows
 		t.levels[i].population /= population
+	}
+	if s.Posteriors != nil {
+		t.prior = numeric.Clamp(t.labeledRows/population, 1e-9, 1-1e-9)
 	}
 	t.Recall, t.Called = t.Recall/t.labeledRows, t.Called/population
 	return t

@@ -32,6 +32,7 @@ type Prior struct {
 	Low, High float64 // its range, or 0
 	Source    Source
 	By        string // the estimator, or else what the value is
+	NoSignal  bool   // the held-out scores behind it predict the labels no better than chance
 	Warnings  []string
 }
 

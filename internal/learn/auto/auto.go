@@ -7,7 +7,6 @@ import (
 	"github.com/pukit-go/pukit/internal/infer/bias"
 	"github.com/pukit-go/pukit/internal/infer/prior"
 	"github.com/pukit-go/pukit/internal/learn"
-	"github.com/pukit-go/pukit/internal/learn/chain"
 	"github.com/pukit-go/pukit/internal/learn/custom"
 	"github.com/pukit-go/pukit/internal/learn/linear"
 	"github.com/pukit-go/pukit/internal/learn/network"
@@ -22,8 +21,7 @@ func Learn(job learn.Job) (learn.Result, error) {
 		return learn.Result{}, err
 	}
 	if data.Ordered() {
-		result, err := chain.Learner{}.Learn(job)
-		return chosen(result, chain.Name, "the rows form sequences in which neighbours are alike, and it allows for labels that come in runs"), err
+		return learnSequences(job)
 	}
 	job.Data = data.AsTable()
 	if err := data.CheckFoldable(); err != nil {
@@ -52,7 +50,9 @@ func chosen(result learn.Result, method, because string) learn.Result {
 // EstimatePrior returns the default prior, which is that of [Learn].
 func EstimatePrior(job learn.Job) (prior.Prior, error) {
 	if job.Data.Ordered() {
-		return chain.Learner{}.EstimatePrior(job)
+		job.Prior = prior.Prior{}
+		found, err := Infer(job)
+		return found.Prior, err
 	}
 	seen, err := Examine(job)
 	return seen.Prior, err

@@ -80,7 +80,12 @@ func TestPosteriorMatchesEnumeration(t *testing.T) {
 			evidence[t] = Evidence(z)
 		}
 		want := enumerate(r, logits, labels, true, false)
-		positive, propensity := Posterior(r, evidence, labels, share)
+		sequences := [][]int{{0, 1, 2, 3, 4, 5, 6}}
+		pass, free := Posterior(r, evidence, labels, sequences, share), Posterior(r, evidence, nil, sequences, share)
+		if math.Abs(pass.LogWeight-math.Log(want.observed)) > 1e-10 || math.Abs(free.LogWeight-math.Log(want.free)) > 1e-10 {
+			t.Errorf("labeling %d: the weights are %v and %v, want %v and %v", i, math.Exp(pass.LogWeight), math.Exp(free.LogWeight), want.observed, want.free)
+		}
+		positive, propensity := pass.Positive, pass.Propensity
 		for row := range rows {
 			if math.Abs(positive[row]-want.positive[row]/want.observed) > 1e-12 || math.Abs(propensity[row]-want.propensity[row]/want.positive[row]) > 1e-12 {
 				t.Errorf("labeling %d, row %d: got %v and %v, want %v and %v", i, row,

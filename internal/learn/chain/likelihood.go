@@ -22,6 +22,8 @@ type Windows struct {
 	Opens    *Node // 1 where a sequence opens
 	Prior    *Node // a scalar: the belief before a window whose previous row is not labeled
 	Steps    int
+	// Stay and Resume are scalars that take the place of the learned rates, unless they are 0 or nil.
+	Stay, Resume *Node
 }
 
 // Likelihood returns each row's term of −log P(labels | features), and its probability of being
@@ -29,6 +31,10 @@ type Windows struct {
 // ratio of a pass that must give the labels to a free pass that sums over them.
 func Likelihood(w nn.Nodes, b Windows) (surprise, positive *Node) {
 	r := graphRates(w)
+	if b.Stay != nil {
+		known := func(rate, learned *Node) *Node { return Add(rate, Mul(OneMinus(Sign(rate)), learned)) }
+		r.Stay, r.Resume = known(b.Stay, r.Stay), known(b.Resume, r.Resume)
+	}
 	tilt := Exp(MulScalar(Tanh(DivScalar(b.Logits, evidenceBound)), evidenceBound))
 	mix := func(weight, ifOne, ifZero *Node) *Node { return Add(Mul(weight, ifOne), Mul(OneMinus(weight), ifZero)) }
 	givesLabel := func(p *Node) *Node { return mix(b.Labels, p, OneMinus(p)) }

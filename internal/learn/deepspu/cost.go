@@ -35,7 +35,7 @@ func (d deepSPUGraph) cost(b train.Batch) (*graph.Node, []*graph.Node) {
 	if d.asPrinted {
 		pu = weighted(graph.Div(labels, graph.MaxScalar(propensities, 1e-7))).Unbiased()
 		pmc = risk.PriorMatching(graph.Sigmoid(logits), prior, b.Mask)
-		omc = labeledCost
+		omc = graph.Mul(labeledCost, graph.ReduceAllSum(b.Mask)) // Eq. 4 is a sum, where Eq. 2 is a mean
 	} else {
 		// The risk would reward q → 0 on rows that are classified well, so it sends q no gradient.
 		floor := graph.MulScalar(b.Numbers["frequency"], propensityFloor)

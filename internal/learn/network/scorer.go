@@ -24,7 +24,7 @@ type Scorer struct {
 // Probabilities implements [model.Scorer].
 func (s Scorer) Probabilities(data *sample.Sample) ([]float64, error) {
 	if s.Facts().ReadsPast && data.Sequences == nil {
-		return nil, errors.New("the model reads sequences, and the data is a plain table; name its sequence or time column")
+		return nil, model.ErrNoSequences
 	}
 	probabilities, order, opens := make([]float64, data.Rows()), data.Order(), data.Opens()
 	// Each core takes a stretch of rows. One begins only where a sequence does.

@@ -34,6 +34,7 @@ type Result struct {
 	rows          int // of the data that the test rows come from
 	judgingPrior  float64
 	estimated     float64
+	caveats       []string
 	shard, shards int
 }
 
@@ -57,7 +58,7 @@ func (p *plan) result() *Result {
 	defer p.mu.Unlock()
 	r := &Result{
 		axes: p.axes, methods: p.methods, truth: p.heldOutFrom().Classes != nil, rows: p.heldOutFrom().Rows(),
-		judgingPrior: p.JudgingPrior, estimated: p.estimated, shard: p.Shard, shards: p.Shards, number: p.number(),
+		judgingPrior: p.JudgingPrior, estimated: p.estimated, caveats: p.caveats, shard: p.Shard, shards: p.Shards, number: p.number(),
 	}
 	r.rule = verdictAt(cmp.Or(p.Threshold, threshold.Own))
 	for _, run := range p.runs {
@@ -113,7 +114,7 @@ func (r *Result) Frame() dataframe.DataFrame {
 		frames.Series("labeled", r.runs, func(run finishedRun) int { return run.Labeled }),
 		number("seconds", func(run finishedRun) float64 { return run.Seconds }),
 		frames.Series("backend", r.runs, func(run finishedRun) string { return run.Backend }),
-		frames.Series("warnings", r.runs, func(run finishedRun) string { return strings.Join(run.Warnings, "; ") }),
+		frames.Series("warnings", r.runs, func(run finishedRun) string { return strings.Join(slices.Concat(r.caveats, run.Warnings), "; ") }),
 		frames.Series("error", r.runs, func(run finishedRun) string { return run.Error }),
 	)...)
 }

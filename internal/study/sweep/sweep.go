@@ -12,12 +12,14 @@ import (
 	"github.com/pukit-go/pukit/internal/cache"
 	"github.com/pukit-go/pukit/internal/display"
 	"github.com/pukit-go/pukit/internal/fit"
+	"github.com/pukit-go/pukit/internal/infer/prior"
 	"github.com/pukit-go/pukit/internal/infer/threshold"
 	"github.com/pukit-go/pukit/internal/labeling"
 	"github.com/pukit-go/pukit/internal/learn"
 	"github.com/pukit-go/pukit/internal/parallel"
 	"github.com/pukit-go/pukit/internal/sample"
 	"github.com/pukit-go/pukit/internal/settings"
+	"github.com/pukit-go/pukit/internal/study"
 	"github.com/pukit-go/pukit/internal/vec"
 )
 
@@ -72,6 +74,7 @@ type plan struct {
 	axes      []Axis
 	runs      []planned
 	fits      []*fitting
+	caveats   []string
 	estimated float64 // the prior; 0 if it was not needed
 
 	mu sync.Mutex // guards the fits' outcomes and the stages' parts
@@ -216,30 +219,43 @@ func (p *plan) keepShard() {
 // heldOutFrom is the data that the test rows come from.
 func (p *plan) heldOutFrom() *sample.Sample { return cmp.Or(p.Test, p.data) }
 
-// settlePrior estimates the prior where fits are judged under it, or where a figure marks it.
+// settlePrior prepares held-out rows that have no true classes, and estimates the prior where fits are judged under it or a figure marks it.
 func (p *plan) settlePrior() error {
-	judged := p.heldOutFrom().Classes == nil && p.JudgingPrior == 0
-	marked := p.JudgingPrior == 0 && slices.ContainsFunc(p.axes, func(a Axis) bool { return a.name == priorAxis })
+	judged := p.heldOutFrom().Classes == nil
+	marked := slices.ContainsFunc(p.axes, func(a Axis) bool { return a.name == priorAxis })
 	if len(p.fits) == 0 || !judged && !marked {
 		return nil
 	}
-	data := p.data
-	if len(p.Labeling) > 0 || slices.ContainsFunc(p.axes, func(a Axis) bool { return a.changesData && a.needsTruth }) {
-		first := recipe{Seed: p.options.Seed, Split: p.Split, Labeling: p.Labeling}
-		cooked, err := first.cook(p.data, p.Test)
+	under := prior.Of(p.JudgingPrior)
+	if !under.Known() {
+		data, err := p.firstLabels()
 		if err != nil {
 			return err
 		}
-		data = cooked.Train
+		if under, err = fit.Prior(nil, data, p.options); err != nil && judged {
+			return fmt.Errorf("%w; set JudgingPrior to judge without an estimate", err)
+		}
+		p.estimated = under.Value
 	}
-	estimate, err := fit.Prior(nil, data, p.options)
-	if err != nil && judged {
-		return fmt.Errorf("%w; set JudgingPrior to judge without an estimate", err)
+	if !judged {
+		return nil
 	}
-	if p.estimated = estimate.Value; judged {
-		p.JudgingPrior = estimate.Value
+	heldOut := &p.data
+	if p.Test != nil {
+		heldOut = &p.Test
 	}
-	return nil
+	prepared, under, err := study.Prepare(*heldOut, under, p.options)
+	*heldOut, p.JudgingPrior, p.caveats = prepared, under.Value, study.Caveats(prepared, under)
+	return err
+}
+
+// firstLabels is the data or, where labels are simulated, the first seed's training part.
+func (p *plan) firstLabels() (*sample.Sample, error) {
+	if len(p.Labeling) == 0 && !slices.ContainsFunc(p.axes, func(a Axis) bool { return a.changesData && a.needsTruth }) {
+		return p.data, nil
+	}
+	cooked, err := recipe{Seed: p.options.Seed, Split: p.Split, Labeling: p.Labeling}.cook(p.data, p.Test)
+	return cooked.Train, err
 }
 
 // loadFinished takes what it can from the cache, and returns the fits that are left.

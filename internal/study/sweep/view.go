@@ -31,7 +31,7 @@ func (r *Result) View() display.View {
 	if err := r.checkMade(); err != nil {
 		return display.Failed(err)
 	}
-	card := display.Card{Title: "Sweep", Subtitle: display.Plural(len(r.runs), "fit") + ", mean ± sd over seeds"}
+	card := display.Card{Title: "Sweep", Subtitle: display.Plural(len(r.runs), "fit") + ", mean ± sd over seeds", Warnings: slices.Clone(r.caveats)}
 	if r.shards > 0 {
 		card.Add("shard", "%d of %d", r.shard, r.shards)
 	}
@@ -66,7 +66,7 @@ func (r *Result) View() display.View {
 	add("predicted share", r.predictedShare)
 	card.Tables = []display.Table{table}
 	if failures := r.failures(); len(failures) > 0 {
-		card.Warnings = []string{fmt.Sprintf("%d of the fits failed, and Frame has each error. The first is %s", len(failures), failures[0])}
+		card.Warnings = append(card.Warnings, fmt.Sprintf("%d of the fits failed, and Frame has each error. The first is %s", len(failures), failures[0]))
 	}
 	return card.View()
 }

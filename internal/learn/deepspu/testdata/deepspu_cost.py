@@ -41,7 +41,7 @@ def cost(as_printed: bool, phase: str) -> Tensor:
     m = (z if as_printed else 4 * z).sigmoid().mean()
     pmc = m * (m / PRIOR).log() + (1 - m) * ((1 - m) / (1 - PRIOR)).log()
     gq = z.sigmoid() * q
-    omc = -(label * gq.log() + (not as_printed) * (1 - label) * (1 - gq).log()).mean()
+    omc = -(label * gq.log()).sum() if as_printed else -(label * gq.log() + (1 - label) * (1 - gq).log()).mean()
     total: Tensor = risk + PMC * pmc + OMC * omc
     return total
 

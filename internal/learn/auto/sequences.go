@@ -1,0 +1,70 @@
+package auto
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/pukit-go/pukit/internal/learn"
+	"github.com/pukit-go/pukit/internal/learn/chain"
+)
+
+const (
+	// The trees' evidence flatters them, since each round's targets carry a trace of the held-out labels. They must gain this many times as much as the network.
+	treesHandicap = 1.5
+	// Where neither gains anything the trees are the safer, as the network then calls every row positive. But from this many runs
+	// of labels on, finding no difference is itself evidence that nearly every row is.
+	manyRuns = 50
+	// leastGain is the held-out gain in log-likelihood below which the features are taken to say nothing.
+	leastGain = 2
+)
+
+// An Inference is the training rows' classes by the chain whose held-out evidence explains the labels better.
+type Inference struct {
+	chain.Classes
+	NetworkGain, TreesGain float64
+	Backend                string // the network's
+}
+
+// Signal reports whether either chain found that the features predict the labels.
+func (i Inference) Signal() bool { return max(i.NetworkGain, i.TreesGain) >= leastGain }
+
+// Infer tries both kinds of evidence on ordered data. Networks win where many noisy features each say a
+// little, and trees on sharp rules and where each sequence has its own offset.
+func Infer(job learn.Job) (found Inference, err error) {
+	if found.Classes, err = (chain.Boosted{}).Infer(job); err != nil {
+		return found, err
+	}
+	networks, err := chain.Learner{}.Start(job)
+	if err != nil {
+		return found, err
+	}
+	heldOut, backend, err := networks.HeldOutEvidence(cmp.Or(job.Prior.Value, found.Prior.Value))
+	if err != nil {
+		return found, err
+	}
+	gains := chain.Gain(job.Data, heldOut, found.Evidence)
+	found.NetworkGain, found.TreesGain, found.Backend = gains[0], gains[1], backend
+	lead := float64(job.Data.LabelRuns())/manyRuns - 1
+	if found.NetworkGain >= leastGain {
+		lead += treesHandicap * found.NetworkGain
+	}
+	if found.TreesGain <= lead {
+		found.Classes, err = networks.Infer()
+	}
+	found.Prior.NoSignal = !found.Signal()
+	return found, err
+}
+
+// learnSequences trains trees on the inferred classes, whoever inferred them: on the paper's tasks too they learn those better than a GRU.
+func learnSequences(job learn.Job) (learn.Result, error) {
+	found, err := Infer(job)
+	if err != nil {
+		return learn.Result{}, err
+	}
+	result, err := chain.Boosted{}.Classifier(job, found.Posteriors)
+	result = chosen(found.Into(result), found.Prior.By, fmt.Sprintf(
+		"the rows form sequences, and held-out evidence raises the labels' log-likelihood by %.1f if it comes from a network, and by %.1f from trees, "+
+			"which must lead clearly. Trees on each row's past then learned the inferred classes", found.NetworkGain, found.TreesGain))
+	result.Backend = found.Backend
+	return result, err
+}

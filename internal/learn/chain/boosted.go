@@ -1,0 +1,190 @@
+package chain
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/pukit-go/pukit/internal/infer/prior"
+	"github.com/pukit-go/pukit/internal/learn"
+	"github.com/pukit-go/pukit/internal/learn/boost"
+	"github.com/pukit-go/pukit/internal/numeric"
+	"github.com/pukit-go/pukit/internal/parallel"
+	"github.com/pukit-go/pukit/internal/sample"
+	"github.com/pukit-go/pukit/internal/settings"
+	"github.com/pukit-go/pukit/internal/vec"
+)
+
+// BoostedName is the boosted chain's.
+const BoostedName = "Boosted chain"
+
+const (
+	bins = 63
+	// Neighbouring rows repeat each other's evidence, so each counts for only a share, and no more than a limit.
+	evidenceShare, evidenceLimit = 0.3, 4
+	// A row's baseline is the median of a stretch that must be long beside an episode, and short beside a drift. The trees get two to choose from.
+	longBaseline, shortBaseline    = 2000, 250
+	evidenceTrees, classifierTrees = 40, 100
+	// mostColumns are tried in one tree, so that wide data costs no more for each.
+	mostColumns = 60
+)
+
+// Boosted has the hyperparameters that pukit.BoostedChain documents.
+type Boosted struct{ Rounds, Trees int }
+
+// smallTrees are weak and random, since labels in runs say far less than their number suggests.
+func smallTrees(trees, columns int) boost.Settings {
+	return boost.Settings{Trees: trees, Leaves: 8, LeafRows: 20, Rate: 0.12, Penalty: 5, RowShare: 0.7, ColumnShare: min(0.4, mostColumns/float64(columns)), RandomCuts: true}
+}
+
+// Learn infers the training rows' classes, and trains trees on them that read only the past.
+func (b Boosted) Learn(job learn.Job) (learn.Result, error) {
+	classes, err := b.Infer(job)
+	if err != nil {
+		return learn.Result{}, err
+	}
+	result, err := b.Classifier(job, classes.Posteriors)
+	return classes.Into(result), err
+}
+
+// Infer takes turns between trees, which learn the posteriors, and the chain, which reads their held-out evidence.
+func (b Boosted) Infer(job learn.Job) (c Classes, err error) {
+	if err := cmp.Or(settings.Check("Rounds", b.Rounds, 100, false), settings.Check("Trees", b.Trees, 10000, false)); err != nil {
+		return c, err
+	}
+	data, rounds := job.Data, cmp.Or(b.Rounds, 4)
+	job.Monitor.Expect(rounds)
+	columns, targets := levels(data), firstTargets(data)
+	for round := range rounds {
+		evidence, err := crossFit(job, func(fold int, kept, heldOut []int) ([]float64, error) {
+			rng := sample.Rand(job.Seed, fmt.Sprint("evidence ", round, fold))
+			e, err := boost.Fit(job.Context, boost.Problem{Columns: columns, Rows: kept, Targets: targets}, smallTrees(evidenceTrees, len(columns)), rng)
+			return vec.Map(e.Logits(columns, heldOut), func(logit float64) float64 {
+				return evidenceShare * numeric.Clamp(logit-e.Bias, -evidenceLimit, evidenceLimit)
+			}), err
+		})
+		if err != nil {
+			return c, err
+		}
+		c = fitRates(data, evidence, job.Prior)
+		job.Record("boosted chain", map[string]float64{"change": floats.Distance(targets, c.Posteriors, 1) / float64(data.Rows()), "prior": c.Prior.Value})
+		targets = c.Posteriors
+	}
+	return c, nil
+}
+
+// firstTargets are the labels. Where those are known to mark onsets, or are mere points, they are spread over the rows that
+// are likely to follow in the episode: a sensor that lags shows nothing yet at an onset.
+func firstTargets(data *sample.Sample) []float64 {
+	targets := vec.Indicator(data.Labels)
+	if !data.Episodes.Onsets && os.Getenv("SPREAD") == "" {
+		return targets
+	}
+	stay := cmp.Or(knownRates(data.Episodes).Stay, usualStay)
+	for _, rows := range data.Sequences {
+		run, chance := 0, 0.0
+		for _, row := range rows {
+			if data.Labels[row] {
+				run++
+			} else {
+				if run > 0 { // the longer the run, the likelier that it was the whole episode
+					chance, run = math.Pow(stay, float64(run)), 0
+				}
+				targets[row], chance = chance, chance*stay
+			}
+		}
+	}
+	return targets
+}
+
+// usualStay makes episodes last some 30 rows, until the data says otherwise.
+const usualStay = 0.97
+
+// fitRates takes a few steps of expectation maximisation. Run to its end, it would let the rates explain the labels without the evidence.
+func fitRates(data *sample.Sample, evidence []float64, given prior.Prior) Classes {
+	const steps = 4
+	known, previous := knownRates(data.Episodes), data.PreviousLabels()
+	r := Rates[float64]{Enter: 0.01, Stay: cmp.Or(known.Stay, usualStay), Start: 0.5, Keep: 0.8, Resume: cmp.Or(known.Resume, 0.02)}
+	share := cmp.Or(given.Value, min(0.5, 3*data.LabeledShare()))
+	var p Pass
+	for step := range steps {
+		if p = Posterior(r, evidence, data.Labels, data.Sequences, share); given.Known() && step == steps-1 {
+			p = heldTo(given.Value, data, r, evidence)
+		}
+		start, keep, resume := p.tallies(data.Labels, previous)
+		rate := func(t tally) float64 { return numeric.Clamp((t.labeled+0.5)/(t.rows+1), 1e-4, 0.999) }
+		positives, episodes := floats.Sum(p.Positive), start.rows+0.5
+		r = Rates[float64]{
+			Enter: numeric.Clamp(episodes/(float64(data.Rows())-positives+1), 1e-4, 0.3),
+			Stay:  cmp.Or(known.Stay, numeric.Clamp(1-episodes/positives, 0.5, 0.9995)),
+			Start: rate(start), Keep: rate(keep), Resume: cmp.Or(known.Resume, rate(resume)),
+		}
+		share = positives / float64(data.Rows())
+	}
+	return classesOf(data, BoostedName, r, evidence, p)
+}
+
+// heldTo shifts the evidence until the posteriors average to the prior.
+func heldTo(share float64, data *sample.Sample, r Rates[float64], evidence []float64) (p Pass) {
+	for shift, step := 0.0, 2.0; step > 1e-3; step /= 2 {
+		p = Posterior(r, vec.Map(evidence, func(e float64) float64 { return e + shift }), data.Labels, data.Sequences, share)
+		shift += math.Copysign(step, share-data.PopulationMean(p.Positive))
+	}
+	return p
+}
+
+// levels says what each row is like: its values, their means over five rows, and how far those are from their baselines.
+// It says nothing of how the row came to be so, or trees would learn onsets and not states. Only training reads it, so it may look ahead.
+func levels(data *sample.Sample) []boost.Column {
+	inputs := data.Matrix()
+	columns, windows := make([][]boost.Column, inputs.Width()), []int{longBaseline}
+	if slices.ContainsFunc(data.Sequences, func(rows []int) bool { return len(rows) > 2*shortBaseline }) {
+		windows = append(windows, shortBaseline)
+	}
+	parallel.For(len(columns), func(j int) {
+		x := inputs.Column(j)
+		local := make([]float64, len(x))
+		for _, rows := range data.Sequences {
+			values := vec.Pick(x, rows)
+			for t, row := range rows {
+				local[row] = stat.Mean(values[max(t-2, 0):min(t+3, len(rows))], nil)
+			}
+		}
+		columns[j] = []boost.Column{boost.Numbers(x, bins), boost.Numbers(local, bins)}
+		for _, window := range windows {
+			columns[j] = append(columns[j], boost.Numbers(floats.SubTo(make([]float64, len(x)), local, baselines(data, x, window)), bins))
+		}
+	})
+	return slices.Concat(columns...)
+}
+
+// baselines gives each row the median of the stretch of its sequence around it.
+func baselines(data *sample.Sample, x []float64, window int) []float64 {
+	medians, hop := make([]float64, len(x)), 1+window/8
+	for _, rows := range data.Sequences {
+		values, size := vec.Pick(x, rows), min(window, len(rows))
+		from, median := -1, 0.0
+		for t, row := range rows {
+			if start := max(0, min(t/hop*hop+hop/2-size/2, len(rows)-size)); start != from {
+				from, median = start, roughMedian(values[start:][:size])
+			}
+			medians[row] = median
+		}
+	}
+	return medians
+}
+
+// roughMedian reads some hundred of the values, evenly spread.
+func roughMedian(values []float64) float64 {
+	var some []float64
+	for i := 0; i < len(values); i += 1 + len(values)/128 {
+		some = append(some, values[i])
+	}
+	slices.Sort(some)
+	return some[len(some)/2]
+}
