@@ -100,7 +100,7 @@ func newJudge(data *sample.Sample, p prior.Prior, resamples int, o fit.Options) 
 		}
 	}
 	switch runs := j.findings.Runs; {
-	case ordered && (runs.Alarm || !runs.Made) && data.Labeled() > 0:
+	case ordered && (runs.Alarm || !runs.Made || data.Episodes.Onsets) && data.Labeled() > 0:
 		err = j.inferClasses()
 	case !j.prior.Known():
 		if j.prior, err = fit.Prior(nil, data, o); err != nil {

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/pukit-go/pukit/internal/infer/prior"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 const (
@@ -51,6 +52,11 @@ func (r ordered) runs() Finding {
 	}
 	if after.rows < FewestLabels {
 		return Finding{}
+	}
+	// Nor can it be much less than the share of all rows that are labeled, unless labels mark only one row of each episode.
+	all := rate{float64(vec.Count(r.Labels)), float64(len(r.Labels))}
+	if apart := compare(all, after, runsLimit, "%.1f%% of all rows are labeled, but only %.1f%% of those after a label"); apart.Alarm {
+		return apart
 	}
 	// The longer the classes' runs, the tighter the bound, and the more that smoothing purifies the best bin.
 	frequency := max(r.bestRate(r.Logits), r.bestRate(r.smoothed(2)), r.bestRate(r.smoothed(8)))

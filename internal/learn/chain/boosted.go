@@ -4,17 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"os"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/pukit-go/pukit/internal/infer/prior"
 	"github.com/pukit-go/pukit/internal/learn"
 	"github.com/pukit-go/pukit/internal/learn/boost"
 	"github.com/pukit-go/pukit/internal/numeric"
-	"github.com/pukit-go/pukit/internal/parallel"
 	"github.com/pukit-go/pukit/internal/sample"
 	"github.com/pukit-go/pukit/internal/settings"
 	"github.com/pukit-go/pukit/internal/vec"
@@ -26,9 +22,7 @@ const BoostedName = "Boosted chain"
 const (
 	bins = 63
 	// Neighbouring rows repeat each other's evidence, so each counts for only a share, and no more than a limit.
-	evidenceShare, evidenceLimit = 0.3, 4
-	// A row's baseline is the median of a stretch that must be long beside an episode, and short beside a drift. The trees get two to choose from.
-	longBaseline, shortBaseline    = 2000, 250
+	evidenceShare, evidenceLimit   = 0.3, 4
 	evidenceTrees, classifierTrees = 40, 100
 	// mostColumns are tried in one tree, so that wide data costs no more for each.
 	mostColumns = 60
@@ -78,11 +72,11 @@ func (b Boosted) Infer(job learn.Job) (c Classes, err error) {
 	return c, nil
 }
 
-// firstTargets are the labels. Where those are known to mark onsets, or are mere points, they are spread over the rows that
+// firstTargets are the labels. Where those are known to mark onsets, they are spread over the rows that
 // are likely to follow in the episode: a sensor that lags shows nothing yet at an onset.
 func firstTargets(data *sample.Sample) []float64 {
 	targets := vec.Indicator(data.Labels)
-	if !data.Episodes.Onsets && os.Getenv("SPREAD") == "" {
+	if !data.Episodes.Onsets {
 		return targets
 	}
 	stay := cmp.Or(knownRates(data.Episodes).Stay, usualStay)
@@ -136,55 +130,4 @@ func heldTo(share float64, data *sample.Sample, r Rates[float64], evidence []flo
 		shift += math.Copysign(step, share-data.PopulationMean(p.Positive))
 	}
 	return p
-}
-
-// levels says what each row is like: its values, their means over five rows, and how far those are from their baselines.
-// It says nothing of how the row came to be so, or trees would learn onsets and not states. Only training reads it, so it may look ahead.
-func levels(data *sample.Sample) []boost.Column {
-	inputs := data.Matrix()
-	columns, windows := make([][]boost.Column, inputs.Width()), []int{longBaseline}
-	if slices.ContainsFunc(data.Sequences, func(rows []int) bool { return len(rows) > 2*shortBaseline }) {
-		windows = append(windows, shortBaseline)
-	}
-	parallel.For(len(columns), func(j int) {
-		x := inputs.Column(j)
-		local := make([]float64, len(x))
-		for _, rows := range data.Sequences {
-			values := vec.Pick(x, rows)
-			for t, row := range rows {
-				local[row] = stat.Mean(values[max(t-2, 0):min(t+3, len(rows))], nil)
-			}
-		}
-		columns[j] = []boost.Column{boost.Numbers(x, bins), boost.Numbers(local, bins)}
-		for _, window := range windows {
-			columns[j] = append(columns[j], boost.Numbers(floats.SubTo(make([]float64, len(x)), local, baselines(data, x, window)), bins))
-		}
-	})
-	return slices.Concat(columns...)
-}
-
-// baselines gives each row the median of the stretch of its sequence around it.
-func baselines(data *sample.Sample, x []float64, window int) []float64 {
-	medians, hop := make([]float64, len(x)), 1+window/8
-	for _, rows := range data.Sequences {
-		values, size := vec.Pick(x, rows), min(window, len(rows))
-		from, median := -1, 0.0
-		for t, row := range rows {
-			if start := max(0, min(t/hop*hop+hop/2-size/2, len(rows)-size)); start != from {
-				from, median = start, roughMedian(values[start:][:size])
-			}
-			medians[row] = median
-		}
-	}
-	return medians
-}
-
-// roughMedian reads some hundred of the values, evenly spread.
-func roughMedian(values []float64) float64 {
-	var some []float64
-	for i := 0; i < len(values); i += 1 + len(values)/128 {
-		some = append(some, values[i])
-	}
-	slices.Sort(some)
-	return some[len(some)/2]
 }
