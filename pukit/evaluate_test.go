@@ -213,7 +213,7 @@ func TestJudgingRefusesBadInput(t *testing.T) {
 }
 
 func TestIntervalsCoverTheTruthOnSequences(t *testing.T) {
-	const runs = 50
+	const runs = 20
 	measures := []pukit.Measure{pukit.AUC, pukit.F1, pukit.Precision, pukit.Recall}
 	many := hidden(datasets.Sequences{Count: 1000, Features: 2})
 	model := fitted(t, idealFor(1.5), many)

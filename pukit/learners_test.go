@@ -59,7 +59,7 @@ func TestDeepSPUsSchedulesAndCostWeights(t *testing.T) {
 		pmc, omc float64
 		phases   []string
 	}{
-		"default":      {pukit.DeepSPU{Training: short}, 1, 10, phases("warm-up", 8, "propensity", 10, "classifier", 10, "propensity", 4)},
+		"default":      {pukit.DeepSPU{Training: short}, 1.5 * 1024 * float64(data.Labeled()) / float64(data.Rows()), 1, phases("warm-up", 8, "propensity", 10, "classifier", 10, "propensity", 4)},
 		"simultaneous": {pukit.DeepSPU{Simultaneous: true, PMC: pukit.Off, OMC: 2, Training: short}, 0, 2, phases("warm-up", 8, "both", 24)},
 		"the paper's": {
 			pukit.DeepSPU{AsPrinted: true, SwitchEachEpoch: true, OMC: pukit.Off, Training: pukit.Training{Epochs: 3}},

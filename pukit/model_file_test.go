@@ -34,7 +34,7 @@ func savedLearners() map[string]pukit.Learner {
 		"upu": pukit.UPU{Prior: 0.4, Training: small}, "nnpu": pukit.NNPU{Prior: 0.4, Balanced: true, Training: small},
 		"sar-em": pukit.SAREM{Prior: 0.4, Training: small}, "propensity-weighted": pukit.PropensityWeighted{Training: small},
 		"neural-mlr": pukit.NeuralMLR{Training: small}, "vpu": pukit.VPU{Training: small}, "dist-pu": pukit.DistPU{Prior: 0.4, Training: small},
-		"bagging": pukit.Bagging{Bags: 2}, "spy": pukit.Spy{}, "extra-trees": pukit.ExtraTrees{Prior: 0.4, Trees: 3}, "auto": pukit.Auto{},
+		"boosted-chain": pukit.BoostedChain{Trees: 5}, "bagging": pukit.Bagging{Bags: 2}, "spy": pukit.Spy{}, "extra-trees": pukit.ExtraTrees{Prior: 0.4, Trees: 3}, "auto": pukit.Auto{},
 	}
 }
 
@@ -73,7 +73,13 @@ func addModel(t *testing.T, learner pukit.Learner, path string) {
 }
 
 func TestModelsOfEarlierReleasesStillPredictTheSame(t *testing.T) {
-	for name, learner := range savedLearners() {
+	for name := range pukit.Learners() {
+		learner, small := savedLearners()[name]
+		if name == "balanced-nnpu" {
+			continue // the file of nnPU is balanced
+		} else if !small {
+			learner = pukit.Learners()[name]
+		}
 		path := filepath.Join(savedModels, "v1", name+".pukit")
 		if _, err := os.Stat(path); err != nil && *addModels {
 			addModel(t, learner, path)

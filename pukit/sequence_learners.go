@@ -15,15 +15,15 @@ import (
 // starting from a constant propensity. Only the classifier is used for prediction; the model's Propensities
 // are q on the training rows.
 //
-// The default departs from the paper's equations where those fail in practice: docs/methods.md gives each reason.
+// The default departs a little from the paper's equations: docs/methods.md gives each reason.
 type DeepSPU struct {
 	Prior float64 // 0 means that it is estimated
-	PMC   float64 // the weight of the prior-matching cost: 1, or Off
-	OMC   float64 // the weight of the observation-matching cost: 10, or Off
+	PMC   float64 // the weight of the prior-matching cost: 1.5 for each labeled row in a batch, or Off
+	OMC   float64 // the weight of the observation-matching cost, a sum over the batch: 1, or Off
 
 	// Simultaneous trains both networks in every step, so that they take no turns.
 	Simultaneous bool
-	// AsPrinted uses the paper's Eq. 2 to 5 as they stand. OMC then defaults to 1 and Noise to Off.
+	// AsPrinted uses the paper's Eq. 2 to 5 as they stand. PMC then defaults to 1 and Noise to Off.
 	AsPrinted bool
 	// SwitchEachEpoch follows the paper's Algorithm 1: a turn lasts an epoch, not ten steps, and the idle network reads
 	// a frozen copy of the representation. Epochs then defaults to 200 and LearningRate to 0.001.

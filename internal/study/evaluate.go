@@ -165,7 +165,7 @@ func (j judge) evaluate(method string, probabilities []float64, called []bool) (
 	if lost := j.resamples - report.Resamples; 20*lost > j.resamples {
 		e.warn("%d of %d resamples had no labeled row or no other, so the intervals may be too narrow", lost, j.resamples)
 	}
-	if report.FalseRate.High < 0 {
+	if report.FalseRate.High < 0 && data.Inferred == nil {
 		e.warn("the model calls %.3g of the rows positive, fewer than the %.3g that its recall and the prior imply: the prior is too high, or "+
 			"labeled positives are easier than the rest, against the random labeling that these measures assume", report.Called, j.prior.Value*report.Recall)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -55,8 +56,8 @@ func Tune(learners []learn.Learner, by int, c CrossValidate, data *sample.Sample
 	t.Best, t.Warnings = places[t.Evaluations[0]], append(t.Warnings, t.Evaluations[0].Warnings...)
 	if first := t.Evaluations[0]; len(t.Evaluations) > 1 && first.Inferred {
 		second := t.Evaluations[1]
-		if a, b := first.Measures[by], second.Measures[by]; a.Low <= b.Value && b.Value <= a.High {
-			t.Warnings = append(t.Warnings, fmt.Sprintf("%s is within the confidence interval of %s, so their order is not settled", second.Method, first.Method))
+		if math.Abs(first.Measures[by].Value-second.Measures[by].Value) < finestGap {
+			t.Warnings = append(t.Warnings, fmt.Sprintf("%s is within %v of %s, which is too close to rank when labels come in runs", second.Method, finestGap, first.Method))
 		}
 	}
 	if t.Model, err = work.Fit(learners[t.Best], data); err == nil {
@@ -64,6 +65,9 @@ func Tune(learners []learn.Learner, by int, c CrossValidate, data *sample.Sample
 	}
 	return t, err
 }
+
+// finestGap is the least difference that metrics against inferred classes resolve.
+const finestGap = 0.03
 
 // BestFirst orders evaluations by a metric, with degenerate models last.
 func BestFirst(by int) func(a, b *Evaluation) int {

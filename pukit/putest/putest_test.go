@@ -17,7 +17,7 @@ import (
 
 func TestEveryLearnerPasses(t *testing.T) {
 	learners := []pukit.Learner{
-		pukit.DeepSPU{Prior: 0.4, AsPrinted: true, SwitchEachEpoch: true, Training: pukit.Training{Epochs: 80, LearningRate: 0.01}},
+		pukit.DeepSPU{Prior: 0.4, PMC: 200, AsPrinted: true, SwitchEachEpoch: true, Training: pukit.Training{Epochs: 80, LearningRate: 0.01}},
 		pukit.MLR{Ascent: &pukit.Ascent{Rate: 0.05, Decay: 0.01, Epochs: 100}},
 		pukit.ElkanNoto{Weighted: true, Estimator: 2},
 		pukit.Named("Ceiling", pukit.Oracle{}),

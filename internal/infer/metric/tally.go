@@ -119,7 +119,7 @@ func (t Tally) values(bound func(float64) float64) (v Values) {
 	prior := t.prior
 	falseRate := bound(t.ofNegatives(t.Recall, t.Called))
 	hits, falseAlarms := prior*t.Recall, (1-prior)*falseRate
-	v[Recall] = t.Recall
+	v[Recall] = bound(t.Recall)
 	v[BalancedAccuracy] = (t.Recall + 1 - falseRate) / 2
 	v[F1] = 2 * hits / (hits + falseAlarms + prior)
 	v[Accuracy] = hits + 1 - prior - falseAlarms

@@ -14,6 +14,8 @@ const (
 	// Where neither gains anything the trees are the safer, as the network then calls every row positive. But from this many runs
 	// of labels on, finding no difference is itself evidence that nearly every row is.
 	manyRuns = 50
+	// overreach is how many times the trees' prior the network's must be for it to be set aside.
+	overreach = 1.5
 	// leastGain is the held-out gain in log-likelihood below which the features are taken to say nothing.
 	leastGain = 2
 )
@@ -44,12 +46,19 @@ func Infer(job learn.Job) (found Inference, err error) {
 	}
 	gains := chain.Gain(job.Data, heldOut, found.Evidence)
 	found.NetworkGain, found.TreesGain, found.Backend = gains[0], gains[1], backend
-	lead := float64(job.Data.LabelRuns())/manyRuns - 1
+	doubt, toBeat := float64(job.Data.LabelRuns())/manyRuns-1, 0.0
 	if found.NetworkGain >= leastGain {
-		lead += treesHandicap * found.NetworkGain
+		toBeat = treesHandicap * found.NetworkGain
 	}
-	if found.TreesGain <= lead {
-		found.Classes, err = networks.Infer()
+	if found.TreesGain <= toBeat+doubt {
+		byNetwork, err := networks.Infer()
+		if err != nil {
+			return found, err
+		}
+		// No label speaks against a class that follows the positives, and the network can keep it. Trees that do as well without it show that.
+		if byNetwork.Prior.Value < overreach*found.Prior.Value || found.TreesGain <= max(0.9*found.NetworkGain, doubt) {
+			found.Classes = byNetwork
+		}
 	}
 	found.Prior.NoSignal = !found.Signal()
 	return found, err

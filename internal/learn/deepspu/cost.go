@@ -15,36 +15,25 @@ type deepSPUGraph struct {
 	asPrinted, frozenCopy bool
 }
 
-const (
-	// sharpness makes the mean of σ(sharpness·z) a count of predicted positives that still has a gradient.
-	sharpness = 4
-	// propensityFloor, as a share of the label frequency, guards the division by q.
-	propensityFloor = 0.01
-)
+// propensityFloor, as a share of the label frequency, guards the division by q.
+const propensityFloor = 0.01
 
 // cost is Eq. 5, with its three terms.
 func (d deepSPUGraph) cost(b train.Batch) (*graph.Node, []*graph.Node) {
 	logits, propensities := d.outputs(b)
 	labels, prior := b.Columns["label"], b.Numbers["prior"]
-	labeledCost, unlabeledCost := risk.ObservationMatching(logits, propensities, labels, b.Mask)
-	weighted := func(weights *graph.Node) risk.Parts {
-		return risk.Weighted(risk.LogLoss, logits, weights, graph.OnesLike(weights), b.Mask)
+	omc, _ := risk.ObservationMatching(logits, propensities, labels, b.Mask)
+	divisor := graph.MaxScalar(propensities, 1e-7)
+	if !d.asPrinted {
+		// Eq. 4 alone drives q to 1. The cross-entropy's other half makes it a propensity, and leaves the classifier as printed.
+		_, unlabeled := risk.ObservationMatching(graph.StopGradient(logits), propensities, labels, b.Mask)
+		omc = graph.Add(omc, unlabeled)
+		// Under a lighter OMC the risk would drive q to 0, so it sends q no gradient.
+		divisor = graph.Max(graph.StopGradient(propensities), graph.MulScalar(b.Numbers["frequency"], propensityFloor))
 	}
-
-	var pu, pmc, omc *graph.Node
-	if d.asPrinted {
-		pu = weighted(graph.Div(labels, graph.MaxScalar(propensities, 1e-7))).Unbiased()
-		pmc = risk.PriorMatching(graph.Sigmoid(logits), prior, b.Mask)
-		omc = graph.Mul(labeledCost, graph.ReduceAllSum(b.Mask)) // Eq. 4 is a sum, where Eq. 2 is a mean
-	} else {
-		// The risk would reward q → 0 on rows that are classified well, so it sends q no gradient.
-		floor := graph.MulScalar(b.Numbers["frequency"], propensityFloor)
-		weights := graph.Div(labels, graph.Max(graph.StopGradient(propensities), floor))
-		weights = graph.Mul(weights, graph.Div(prior, graph.AddScalar(risk.Mean(weights, b.Mask), 1e-9)))
-		pu = weighted(weights).NonNegative()
-		pmc = risk.PriorMatching(graph.Sigmoid(graph.MulScalar(logits, sharpness)), prior, b.Mask)
-		omc = graph.Add(labeledCost, unlabeledCost)
-	}
+	omc = graph.Mul(omc, graph.ReduceAllSum(b.Mask)) // Eq. 4 is a sum, where Eq. 2 is a mean
+	pu := risk.Weighted(risk.LogLoss, logits, graph.Div(labels, divisor), graph.OnesLike(labels), b.Mask).Unbiased()
+	pmc := risk.PriorMatching(graph.Sigmoid(logits), prior, b.Mask)
 	total := graph.Add(pu, graph.Add(graph.Mul(b.Numbers["pmc"], pmc), graph.Mul(b.Numbers["omc"], omc)))
 	return total, []*graph.Node{pu, pmc, omc}
 }

@@ -24,6 +24,9 @@ type Learner struct {
 	network.Training
 }
 
+// matchingPerLabel is the default weight of PMC for each labeled row that a batch holds on average.
+const matchingPerLabel = 1.5
+
 // turnSteps is the length of a network's turn.
 const turnSteps = 10
 
@@ -33,7 +36,7 @@ func (l Learner) Learn(job learn.Job) (learn.Result, error) {
 		return learn.Result{}, err
 	}
 	if l.AsPrinted {
-		l.OMC, l.Training = cmp.Or(l.OMC, 1), l.Or(network.Training{Noise: settings.Off})
+		l.PMC, l.Training = cmp.Or(l.PMC, 1), l.Or(network.Training{Noise: settings.Off})
 	}
 	if l.SwitchEachEpoch {
 		l.Training = l.Or(network.Training{Epochs: 200, LearningRate: 0.001})
@@ -75,9 +78,11 @@ func (l Learner) plan(f *network.Fit, frequency float64) func(step int) train.Ph
 		turn = f.Settings.StepsPerEpoch(f.Job.Data)
 		warm = turn
 	}
+	// OMC grows with the labels in a batch, and PMC must grow with them to hold the prior.
+	matching := matchingPerLabel * f.Job.Data.LabeledShare() * float64(f.Settings.Batch*f.Settings.Window)
 	return func(step int) train.Phase {
 		phase := train.Phase{Name: "both", Numbers: map[string]float64{
-			"prior": f.Job.Prior.Value, "frequency": frequency, "pmc": settings.Or(l.PMC, 1), "omc": settings.Or(l.OMC, 10),
+			"prior": f.Job.Prior.Value, "frequency": frequency, "pmc": settings.Or(l.PMC, matching), "omc": settings.Or(l.OMC, 1),
 			"constant": 0, network.Classifier: 1, network.Propensity: 1,
 		}}
 		freeze := func(name, network string) {

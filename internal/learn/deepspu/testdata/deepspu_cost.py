@@ -35,13 +35,12 @@ def cost(as_printed: bool, phase: str) -> Tensor:
     q = {"warm-up": torch.tensor(FREQUENCY), "classifier": q.detach()}.get(phase, q)
 
     w = label / (q if as_printed else q.detach().clamp(min=0.01 * FREQUENCY))
-    w = w if as_printed else w * PRIOR / w.mean()
-    negative = ((1 - w) * softplus(z)).mean()
-    risk = (w * softplus(-z)).mean() + (negative if as_printed else negative.relu())
-    m = (z if as_printed else 4 * z).sigmoid().mean()
+    risk = (w * softplus(-z) + (1 - w) * softplus(z)).mean()
+    m = z.sigmoid().mean()
     pmc = m * (m / PRIOR).log() + (1 - m) * ((1 - m) / (1 - PRIOR)).log()
-    gq = z.sigmoid() * q
-    omc = -(label * gq.log()).sum() if as_printed else -(label * gq.log() + (1 - label) * (1 - gq).log()).mean()
+    omc = -(label * (z.sigmoid() * q).log()).sum()
+    if not as_printed:
+        omc = omc - ((1 - label) * (1 - z.sigmoid().detach() * q).log()).sum()
     total: Tensor = risk + PMC * pmc + OMC * omc
     return total
 
