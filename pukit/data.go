@@ -145,8 +145,8 @@ func (d *Data) Subset(rows []int) (*Data, error) {
 
 // Split divides data at random into training, test and, if asked, validation rows.
 //
-// A table is split by row, with labeled rows in the same proportion in each part. Sequences are
-// kept whole, and the shares count sequences. With fewer sequences than parts, as with one long
+// A table is split by row, with labeled rows in the same proportion in each part. Sequences,
+// groups and copies of a row are kept whole, and the shares then count those. With fewer sequences than parts, as with one long
 // sequence, each is cut into blocks of time: training first and test last.
 type Split struct {
 	Test       float64 // the share held out for testing; 0 means 0.2

@@ -77,7 +77,8 @@ func (e Events) find(model *Model, data *Data) ([]metric.Event, error) {
 }
 
 // Of returns a row for each event, by sequence and time. The columns are the sequence, start and end (as in the data's time column),
-// peak_probability, known (whether it holds a labeled row), rows (how many), and first_row and last_row (of the data, from 1).
+// peak_probability, known, rows (how many), and first_row and last_row (of the data, from 1). An event is known
+// if it holds a labeled row or, since a model takes time to notice, follows one within half of its own length.
 func (e Events) Of(model *Model, data *Data) (dataframe.DataFrame, error) {
 	events, err := e.find(model, data)
 	if err != nil {

@@ -73,7 +73,7 @@ func (echo) Probabilities(data *pukit.Data) ([]float64, error) {
 }
 
 func TestPredictedEventsAndTheirScores(t *testing.T) {
-	data := pukit.Must(pukit.FromEvents(frameOf(t, smallLog), frameOf(t, "pump,start|7,2024-03-01 10:20"), smallColumns))
+	data := pukit.Must(pukit.FromEvents(frameOf(t, smallLog), frameOf(t, "pump,start|7,2024-03-01 10:00"), smallColumns)) // a row before it is noticed
 	model := fitted(t, echo{}, data)
 	events := pukit.Must(pukit.Events{}.Of(model, data))
 	got := fmt.Sprint(events.Select([]string{"pump", "start", "end", "known"}).Records()[1:], events.Col("peak_probability").Float(), events.Col("last_row").Float())

@@ -28,6 +28,9 @@ type Columns struct {
 	// Time orders each sequence by numbers, dates or times of day; without it,
 	// rows are taken in their order. Time alone makes one long sequence.
 	Time string
+	// Group names rows that belong together without an order, such as one patient's or one site's. They stay together
+	// in every split, fold and resample, and the column is no feature. Without it, copies of a row stay together.
+	Group string
 	// Categories lists features whose numbers are codes and not amounts. Text needs no listing.
 	Categories []string
 	// Ignore lists columns to leave out.
@@ -38,7 +41,7 @@ type Columns struct {
 
 func (c Columns) roles() sample.Roles {
 	return sample.Roles{
-		Label: c.Label, Positive: c.Positive, Class: c.Class, Propensity: c.Propensity, Sequence: c.Sequence, Time: c.Time,
+		Label: c.Label, Positive: c.Positive, Class: c.Class, Propensity: c.Propensity, Sequence: c.Sequence, Time: c.Time, Group: c.Group,
 		Categories: c.Categories, Ignore: c.Ignore,
 	}
 }

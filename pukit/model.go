@@ -37,7 +37,8 @@ func modelOf(m *model.Model, err error) (*Model, error) {
 }
 
 // DataFrom takes from a frame the columns that the model was trained on, by name, for prediction.
-// It ignores all others, labels included. [Data.Warnings] lists the categories that the model never saw.
+// It ignores all others, labels included. [Data.Warnings] names each column that is unlike its training values:
+// blank, far outside their range, or with a category that the model never saw.
 func (m *Model) DataFrom(frame dataframe.DataFrame) (*Data, error) {
 	if err := cmp.Or(m.inner().CheckMade(), frames.CheckRows(frame)); err != nil {
 		return nil, err

@@ -73,6 +73,7 @@ func (d *dataFlags) addTo(cmd *cobra.Command) {
 	flags.StringVar(&c.Positive, "positive", "", "the `VALUE` that marks them, if it is not 1, true or yes")
 	flags.StringVar(&c.Sequence, "sequence", "", "the `COL` that says which sequence a row belongs to")
 	flags.StringVar(&c.Time, "time", "", "the `COL` that orders each sequence")
+	flags.StringVar(&c.Group, "group", "", "the `COL` whose rows stay together in every split, such as a patient or a site")
 	flags.StringVar(&c.Class, "truth", "", "the `COL` of true classes, which is used only for scoring")
 	flags.StringVar(&c.Propensity, "propensity", "", "the `COL` of known propensities")
 	flags.StringSliceVar(&c.Categories, "categories", nil, "`COLS` whose numbers are codes")

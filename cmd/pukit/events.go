@@ -26,7 +26,7 @@ func newEventsCommand() *cobra.Command {
 		Use:   "events MODEL FILE",
 		Short: "List the events that a saved model finds in a log",
 		Long: `Print CSV with a row for each event: its sequence, start, end, peak_probability, known, rows, first_row and last_row.
-An event is known if it overlaps one of --events, or holds a row that --label marks.`,
+An event is known if it overlaps or closely follows one of --events, or a row that --label marks.`,
 		Example: "  pukit events pumps.pukit log.csv --events incidents.csv > suspected.csv",
 		Args:    exactArgs(2),
 		RunE:    func(cmd *cobra.Command, args []string) error { return e.run(cmd, args[0], args[1]) },

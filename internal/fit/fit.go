@@ -144,7 +144,7 @@ func complete(m *model.Model, job learn.Job, result learn.Result) (err error) {
 	m.Alerts = trust.Fit{
 		Data: data, Prior: p, NoSignal: result.Prior.NoSignal, Probabilities: result.Probabilities, Threshold: m.Threshold, Balanced: result.Balanced,
 	}.Alerts()
-	m.Warnings = slices.Concat(m.Alerts, m.Warnings, p.Warnings, result.Warnings)
+	m.Warnings = slices.Concat(m.Alerts, slices.DeleteFunc(m.Warnings, func(w string) bool { return slices.Contains(m.Alerts, w) }), p.Warnings, result.Warnings)
 	return nil
 }
 

@@ -173,7 +173,9 @@ func OfEvents(d *sample.Sample, events []metric.Event) dataframe.DataFrame {
 	fromOne := func(row int) float64 { return float64(row + 1) }
 	return namedApart(append(columns, timeColumn("start", d, first), timeColumn("end", d, last),
 		table.Column{Name: "peak_probability", Numbers: vec.Map(events, func(e metric.Event) float64 { return e.Peak })},
-		FlagColumn("known", vec.Map(events, func(e metric.Event) bool { return slices.Contains(vec.Pick(d.Labels, e.Rows), true) })),
+		FlagColumn("known", vec.Map(events, func(e metric.Event) bool {
+			return slices.Contains(vec.Pick(d.Labels, slices.Concat(e.Lead, e.Rows)), true)
+		})),
 		table.Column{Name: "rows", Numbers: vec.Map(events, func(e metric.Event) float64 { return float64(len(e.Rows)) })},
 		table.Column{Name: "first_row", Numbers: vec.Map(first, fromOne)}, table.Column{Name: "last_row", Numbers: vec.Map(last, fromOne)},
 	))

@@ -19,7 +19,7 @@ func ForModel(frame dataframe.DataFrame, m *model.Model) (*sample.Sample, error)
 		data, err = pickFor(m, all, sample.Roles{})
 	}
 	if err == nil {
-		m.Encoding.WarnOfUnseen(data)
+		m.Encoding.WarnOfNovelty(data)
 	}
 	return data, err
 }

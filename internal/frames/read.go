@@ -133,6 +133,7 @@ func resolve(c sample.Roles, names []string) (sample.Roles, map[string]string, e
 	claim("Propensity", &c.Propensity)
 	claim("Sequence", &c.Sequence)
 	claim("Time", &c.Time)
+	claim("Group", &c.Group)
 	for i := range c.Categories {
 		claim("Categories", &c.Categories[i])
 	}
@@ -178,6 +179,8 @@ func (s source) dataWith(labels []bool, columns sample.Roles) (*sample.Sample, e
 			d.Propensities, err = s.readPropensities(c)
 		case "Sequence":
 			d.SequenceIDs, err = s.readSequences(c)
+		case "Group":
+			d.Groups, err = s.readGroups(c)
 		case "Time":
 			d.Times, err = s.readTimes(c)
 			if c.Kind == table.Text {
@@ -200,8 +203,11 @@ func (s source) dataWith(labels []bool, columns sample.Roles) (*sample.Sample, e
 	if len(d.Features) == 0 && len(d.Warnings) > 0 {
 		return nil, fmt.Errorf("pukit: no feature column is left: %s", d.Warnings[0])
 	}
-	if d, err = d.Finish(); err == nil && forFitting {
+	if d, err = d.Finish(); err != nil {
+		return nil, err
+	}
+	if forFitting {
 		inspect(d, s.locate)
 	}
-	return d, err
+	return d, s.checkGroups(d)
 }

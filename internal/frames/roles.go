@@ -1,6 +1,9 @@
 package frames
 
 import (
+	"github.com/pukit-go/pukit/internal/sample"
+	"github.com/pukit-go/pukit/internal/vec"
+
 	"fmt"
 	"math"
 	"slices"
@@ -173,4 +176,29 @@ func cleanCells(c table.Column) []string {
 		cells[row] = table.Clean(c.Cell(row))
 	}
 	return cells
+}
+
+func (s source) readGroups(c table.Column) ([]int, error) {
+	cells := cleanCells(c)
+	if row := slices.Index(cells, ""); row >= 0 {
+		return nil, fmt.Errorf("pukit: %s; say which group the row belongs to, or give it one of its own", s.cell(c, row))
+	}
+	return vec.Map(sample.CategoryOf(c.Name, cells).Values, func(level float64) int { return int(level) }), nil
+}
+
+func (s source) checkGroups(d *sample.Sample) error {
+	if d.Roles.Group == "" {
+		return nil
+	}
+	for _, rows := range d.Sequences {
+		if i := slices.IndexFunc(rows, func(row int) bool { return d.Groups[row] != d.Groups[rows[0]] }); i >= 0 {
+			return fmt.Errorf("pukit: %s and %s are in one sequence, but differ in the Group (--group) column %q; a group must hold whole sequences",
+				s.locate(rows[0]), s.locate(rows[i]), d.Roles.Group)
+		}
+	}
+	labeled, _ := d.RowsByLabel()
+	if n := len(slices.Compact(slices.Sorted(slices.Values(vec.Pick(d.Groups, labeled))))); n > 0 && n < sample.InnerFolds {
+		d.Warn("only %d groups of column %q hold a labeled row, so a learner's own %d folds cannot keep groups whole, and will flatter it", n, d.Roles.Group, sample.InnerFolds)
+	}
+	return nil
 }

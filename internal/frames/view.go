@@ -39,6 +39,9 @@ func View(d *sample.Sample) display.View {
 	if d.Sequences != nil {
 		card.Add("Sequences", "%s", describeSequences(d))
 	}
+	if d.Roles.Group != "" {
+		card.Add("Groups", "%s%s, kept whole in every split", display.Count(len(d.Units(1))), fromColumn(d.Roles.Group))
+	}
 	if e := d.Episodes; e.Onsets {
 		card.Add("Onsets", "each of the %s of labels starts an episode", display.Plural(d.LabelRuns(), "run"))
 	}

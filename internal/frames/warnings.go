@@ -19,7 +19,7 @@ func inspect(d *sample.Sample, locate func(row int) string) {
 	parallel.For(len(d.Features), func(j int) {
 		switch f := d.Features[j]; {
 		case givesLabelAway(d, f):
-			found[j] = fmt.Sprintf("column %q gives the label away: it alone tells labeled rows from unlabeled ones; list it in Ignore (--ignore) unless it is known before labeling", f.Name)
+			found[j] = fmt.Sprintf("column %q %s; list it in Ignore (--ignore) unless it is known before labeling", f.Name, sample.Leak)
 		case looksLikeID(f):
 			found[j] = fmt.Sprintf("column %q looks like an id or a row number; if it is, list it in Ignore (--ignore) or name it as the Sequence (--sequence)", f.Name)
 		case f.Levels != nil:
@@ -150,8 +150,7 @@ func extremeRow(f sample.Feature) int {
 			return false
 		}
 		outside := max(low-v, v-high)
-		allNines := slices.Contains([]float64{999, 9999, 99999, 999999, 9999999}, math.Abs(v)) || v == -99
-		return math.Abs(v) > overflows || spread > 0 && outside > 100*spread || allNines
+		return math.Abs(v) > overflows || spread > 0 && outside > 100*spread || sample.IsMissingCode(v)
 	})
 }
 

@@ -187,6 +187,9 @@ func (b Background) resample(data *sample.Sample, rng *rand.Rand) *sample.Sample
 	clear(out.Labels[len(labeled):])
 	out.SequenceIDs, out.Times = nil, nil
 	out.Roles.Sequence, out.Roles.Time = "", ""
-	out.CaseControl = true
+	out.CaseControl, out.TimeTexts, out.Episodes = true, nil, sample.Episodes{}
+	warnings := out.Warnings
+	out.JoinCopies()
+	out.Warnings = warnings // the rows that are in both draws were asked for
 	return out
 }

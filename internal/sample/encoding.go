@@ -23,6 +23,7 @@ type EncodedColumn struct {
 	Levels   []string  `json:"levels,omitempty"` // the categories seen in training, sorted
 	Shares   []float64 `json:"shares,omitempty"` // stand for a missing or unseen category: each level's share in training
 	Fill     float64   `json:"fill"`             // stands for a missing number: the training mean
+	Range    []float64 `json:"range,omitempty"`  // of a number in training; older files lack it
 }
 
 // LearnEncoding reads the training rows only.
@@ -44,7 +45,7 @@ func LearnEncoding(train *Sample) Encoding {
 		}
 		// Rounding must not make a constant column vary where it is filled.
 		if low, high := Range(f.Values); !column.Category && present > 0 {
-			column.Fill = min(max(column.Fill, low), high)
+			column.Fill, column.Range = min(max(column.Fill, low), high), []float64{low, high}
 		}
 		order := vec.Span(0, len(f.Levels))
 		slices.SortFunc(order, func(a, b int) int { return strings.Compare(f.Levels[a], f.Levels[b]) })
@@ -225,35 +226,6 @@ func (e Encoding) Width() int {
 		}
 	}
 	return n
-}
-
-// WarnOfUnseen warns of each column with categories that training did not have, as they count as missing.
-func (e Encoding) WarnOfUnseen(s *Sample) {
-	forms := slices.Concat(s.Spare, s.Features) // Text that was also read as numbers is among the spare ones.
-	names := make([]string, len(forms))
-	for j, f := range forms {
-		names[j] = f.Name
-	}
-	for _, column := range e {
-		if !column.Category {
-			continue
-		}
-		j := slices.Index(names, column.Name)
-		if j < 0 {
-			j = table.FindName(names, column.Name)
-		}
-		if j < 0 {
-			continue
-		}
-		f := forms[j].AsCategory()
-		known := column.Match(f.Levels)
-		unseen := func(v float64) bool { return !math.IsNaN(v) && known[int(v)] < 0 }
-		if first := slices.IndexFunc(f.Values, unseen); first >= 0 {
-			count := len(f.Values) - len(slices.DeleteFunc(slices.Clone(f.Values), unseen))
-			s.Warn("in %d of %d rows, column %q holds a category that the model never saw, such as %s in %s; it counts as missing",
-				count, len(f.Values), f.Name, table.Quote(f.Levels[int(f.Values[first])]), RowName(first))
-		}
-	}
 }
 
 // CheckMagnitudes refuses values whose squares would overflow.

@@ -3,8 +3,6 @@ package sample
 import (
 	"math/rand/v2"
 	"slices"
-
-	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // bootstrapUnits is the fewest sequences that are resampled whole; fewer are cut into blocks of time.
@@ -37,14 +35,10 @@ func (s *Sample) UnitDrawer() func(*rand.Rand) [][]int {
 func (s *Sample) Resample(rng *rand.Rand) *Sample {
 	drawn := s.UnitDrawer()(rng)
 	slices.SortFunc(drawn, func(a, b []int) int { return a[0] - b[0] })
-	out, next := s.Join(drawn), 0
-	for i, unit := range drawn {
-		if i == 0 || unit[0] != drawn[i-1][0] {
-			out.Groups = append(out.Groups, nil)
-		}
-		last := &out.Groups[len(out.Groups)-1]
-		*last = append(*last, vec.Span(next, next+len(unit))...)
-		next += len(unit)
+	out := s.Join(drawn)
+	out.Groups = nil
+	for _, unit := range drawn {
+		out.Groups = append(out.Groups, slices.Repeat(unit[:1], len(unit))...)
 	}
 	return out
 }

@@ -25,7 +25,7 @@ type Sample struct {
 	TimeTexts    []string  // the Times as they were written, if those are dates
 	SequenceIDs  []string  // one a row, or nil
 	Times        []float64 // one a row, or nil
-	Groups       [][]int   // rows that no split may part, such as the copies of a row in a bootstrap sample; or nil
+	Groups       []int     // one a row, or nil. No split parts the rows of a group: the user's own, or the copies of one row
 	CaseControl  bool      // the labeled rows are no part of the draw from the population
 	Episodes     Episodes
 	Roles        Roles
@@ -41,9 +41,12 @@ type Episodes struct {
 
 // Roles names the columns that are not plain features.
 type Roles struct {
-	Label, Positive, Class, Propensity, Sequence, Time string
-	Categories, Ignore                                 []string
+	Label, Positive, Class, Propensity, Sequence, Time, Group string
+	Categories, Ignore                                        []string
 }
+
+// Leak is the part of a warning that says that a column leaks the label.
+const Leak = "gives the label away: it alone tells labeled rows from unlabeled ones"
 
 // ErrEmpty is the answer to a sample without rows.
 var ErrEmpty = errors.New("pukit: the data is empty; make it with FromFrame or NewData")
@@ -146,5 +149,8 @@ func (s *Sample) Finish() (*Sample, error) {
 		}
 	}
 	s.Sequences = GroupSequences(s.Rows(), s.SequenceIDs, s.Times)
+	if s.Classes != nil || s.Labeled() > 0 {
+		s.JoinCopies()
+	}
 	return s, nil
 }

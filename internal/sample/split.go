@@ -30,7 +30,7 @@ func (sp Split) Rows(data *Sample) ([][]int, error) {
 		shares = []float64{1 - test - sp.Validation, sp.Validation, test}
 	}
 	parts := make([][]int, len(shares))
-	if data.Sequences != nil && len(data.Sequences) < len(shares) {
+	if data.Groups == nil && data.Sequences != nil && len(data.Sequences) < len(shares) {
 		for _, sequence := range data.Sequences {
 			for i, size := range apportion(len(sequence), shares) {
 				parts[i], sequence = append(parts[i], sequence[:size]...), sequence[size:]
@@ -43,6 +43,9 @@ func (sp Split) Rows(data *Sample) ([][]int, error) {
 		}
 	}
 	for _, rows := range parts {
+		if len(rows) == 0 && data.Roles.Group != "" {
+			return nil, fmt.Errorf("pukit: column %q has %d groups, too few to split into %d parts", data.Roles.Group, len(data.groups()), len(parts))
+		}
 		if len(rows) == 0 {
 			return nil, fmt.Errorf("pukit: %d rows are too few to split into %d parts", data.Rows(), len(parts))
 		}
@@ -84,11 +87,11 @@ func deal(sizes []int) []int {
 	}
 }
 
-// Units lists the groups of rows that can be taken as independent: single rows of a table, or
+// Units lists the groups of rows that can be taken as independent: groups, or else single rows of a table or
 // whole sequences. With fewer than atLeast sequences, they are cut into blocks of time.
 func (s *Sample) Units(atLeast int) [][]int {
 	if s.Groups != nil {
-		return slices.Clone(s.Groups)
+		return s.groups()
 	}
 	if s.Sequences == nil {
 		return slices.Collect(slices.Chunk(vec.Span(0, s.Rows()), 1))
@@ -133,7 +136,7 @@ func (s *Sample) Folds(k int, rng *rand.Rand) []int {
 }
 
 // LabeledFolds deals InnerFolds folds with a labeled row in each, if CheckFoldable allows.
-// Where too few sequences have one, it gives up keeping them whole.
+// Where too few sequences or groups have one, it gives up keeping them whole.
 func (s *Sample) LabeledFolds(seed int) []int {
 	const k = InnerFolds
 	fold := s.Folds(k, Rand(seed, "folds"))
@@ -160,7 +163,7 @@ func (s *Sample) Take(n, seed int) *Sample {
 	rng := Rand(seed, "training size")
 	var rows []int
 	if s.Sequences == nil {
-		units := s.shuffledUnits(1, rng)
+		units := (&Sample{Labels: s.Labels}).shuffledUnits(1, rng) // nothing is held out, so groups may be parted
 		for i, part := range deal([]int{n, s.Rows() - n}) {
 			if part == 0 {
 				rows = append(rows, units[i]...)

@@ -28,15 +28,20 @@ func (s *Sample) Subset(rows []int) *Sample {
 	return out
 }
 
-// Join lays the units end to end. In sequential data each becomes a sequence of its own,
+// Join lays the units end to end. In sequential data each starts a sequence of its own,
 // so that no learner reads across a gap or from one copy of a unit into the next.
 func (s *Sample) Join(units [][]int) *Sample {
 	out := s.Gather(slices.Concat(units...))
 	if s.Sequences != nil {
-		next := 0
+		next, opens := 0, s.Opens()
 		for _, unit := range units {
-			out.Sequences = append(out.Sequences, vec.Span(next, next+len(unit)))
-			next += len(unit)
+			for i, row := range unit {
+				if i == 0 || opens[row] {
+					out.Sequences = append(out.Sequences, nil)
+				}
+				last := &out.Sequences[len(out.Sequences)-1]
+				*last, next = append(*last, next), next+1
+			}
 		}
 	}
 	return out
@@ -49,7 +54,7 @@ func (s *Sample) Gather(rows []int) *Sample {
 	out.Labels, out.Classes = vec.Pick(s.Labels, rows), vec.Pick(s.Classes, rows)
 	out.Propensities, out.Inferred, out.TimeTexts = vec.Pick(s.Propensities, rows), vec.Pick(s.Inferred, rows), vec.Pick(s.TimeTexts, rows)
 	out.SequenceIDs, out.Times = vec.Pick(s.SequenceIDs, rows), vec.Pick(s.Times, rows)
-	out.Sequences, out.Groups = nil, nil
+	out.Sequences, out.Groups = nil, vec.Pick(s.Groups, rows)
 	return &out
 }
 

@@ -42,6 +42,9 @@ func (c CrossValidate) Begin(title string, learners int, data *sample.Sample, o 
 	if c.Folds < 2 || c.Folds > data.Rows() {
 		return nil, fmt.Errorf("the setting Folds is %d; give 2 or more, and at most the data's %d rows", c.Folds, data.Rows())
 	}
+	if groups := len(data.Units(c.Folds)); groups < c.Folds {
+		return nil, fmt.Errorf("the setting Folds is %d, but the rows form only %d groups; give at most that", c.Folds, groups)
+	}
 	work := &CrossValidation{folds: c.Folds, fold: data.Folds(c.Folds, sample.Rand(o.Seed, "cross-validation")), rule: cmp.Or(c.Threshold, threshold.Own)}
 	if labeled, _ := data.RowsByLabel(); len(slices.Compact(vec.Pick(work.fold, labeled))) < 2 {
 		return nil, fmt.Errorf("all %d labeled rows fall in one fold, which leaves none to train on; labels are needed in two rows of a table, or in two sequences", data.Labeled())

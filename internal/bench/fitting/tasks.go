@@ -3,6 +3,8 @@
 package main
 
 import (
+	"github.com/pukit-go/pukit/internal/bench/cpu"
+
 	"encoding/json"
 	"fmt"
 	"os"
@@ -11,7 +13,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/gomlx/go-xla/pkg/pjrt"
@@ -75,14 +76,9 @@ func sweep(learner pukit.Learner, data *pukit.Data, seeds int) {
 }
 
 func timed(work func()) figures {
-	cpu := func() float64 {
-		var usage syscall.Rusage
-		_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only on a bad argument
-		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
-	}
-	start, startCPU := time.Now(), cpu()
+	start, startCPU := time.Now(), cpu.Seconds()
 	work()
-	return figures{Seconds: time.Since(start).Seconds(), CPU: cpu() - startCPU}
+	return figures{Seconds: time.Since(start).Seconds(), CPU: cpu.Seconds() - startCPU}
 }
 
 func timeFit(learner pukit.Learner, data *pukit.Data, seed int) figures {

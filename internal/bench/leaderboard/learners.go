@@ -2,8 +2,8 @@ package main
 
 import (
 	"cmp"
-	"syscall"
-	"time"
+
+	"github.com/pukit-go/pukit/internal/bench/cpu"
 
 	"github.com/pukit-go/pukit/pukit"
 )
@@ -63,12 +63,12 @@ func (p problem) options() []pukit.Option {
 }
 
 func (p problem) fit(learner pukit.Learner) answer {
-	a, began := answer{entry: entry{Library: "pukit", Method: learner.Traits().Name}}, cpuSeconds()
+	a, began := answer{entry: entry{Library: "pukit", Method: learner.Traits().Name}}, cpu.Seconds()
 	model, err := pukit.Fit(learner, p.train, p.options()...)
 	if err == nil {
 		a.Scores, err = model.Probabilities(p.test)
 	}
-	if a.Seconds = cpuSeconds() - began; err != nil {
+	if a.Seconds = cpu.Seconds() - began; err != nil {
 		a.Error = err.Error()
 		return a
 	}
@@ -79,10 +79,4 @@ func (p problem) fit(learner pukit.Learner) answer {
 		a.Chose = model.Method()
 	}
 	return a
-}
-
-func cpuSeconds() float64 {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only on a bad argument
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
 }

@@ -17,7 +17,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -26,6 +25,8 @@ import (
 	"strconv"
 	"syscall"
 	"time"
+
+	"github.com/pukit-go/pukit/internal/bench/cpu"
 
 	"github.com/pukit-go/pukit/internal/install/home"
 	"github.com/pukit-go/pukit/internal/install/python"
@@ -67,7 +68,7 @@ func main() {
 }
 
 func timeReading(path string) error {
-	start, startCPU := time.Now(), cpuSeconds()
+	start, startCPU := time.Now(), cpu.Seconds()
 	frame, err := pukit.ReadFile(path)
 	if err != nil {
 		return err
@@ -77,15 +78,7 @@ func timeReading(path string) error {
 		return err
 	}
 	runtime.KeepAlive(frame) // as a notebook's variable does
-	return json.NewEncoder(os.Stdout).Encode(cost{Rows: data.Rows(), Wall: time.Since(start).Seconds(), CPU: cpuSeconds() - startCPU})
-}
-
-func cpuSeconds() float64 {
-	var usage syscall.Rusage
-	if syscall.Getrusage(syscall.RUSAGE_SELF, &usage) != nil {
-		return math.NaN()
-	}
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
+	return json.NewEncoder(os.Stdout).Encode(cost{Rows: data.Rows(), Wall: time.Since(start).Seconds(), CPU: cpu.Seconds() - startCPU})
 }
 
 func compare(repeats int) error {

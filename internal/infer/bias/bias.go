@@ -2,8 +2,9 @@
 package bias
 
 import (
+	"github.com/pukit-go/pukit/internal/infer/trust"
+
 	"fmt"
-	"math"
 
 	"github.com/pukit-go/pukit/internal/numeric"
 	"github.com/pukit-go/pukit/internal/sample"
@@ -51,11 +52,11 @@ func Testable(data *sample.Sample) bool {
 
 // readScores reports false if the scores say nothing about the labels. given is the prior, or 0.
 func readScores(data *sample.Sample, logits []float64, given float64) (Reading, bool) {
-	labeled, rows := float64(data.Labeled()), float64(data.Rows())
-	if byChance := math.Sqrt((rows + 1) / (12 * labeled * (rows - labeled))); numeric.AUC(logits, data.Labels) < 0.5+2*byChance {
+	if !trust.Predicts(data, logits) {
 		return Reading{}, false
 	}
-	problem := Problem{Scores: logits, Labels: data.Labels, CaseControl: data.CaseControl}
+	problem := Problem{CaseControl: data.CaseControl}
+	problem.Labels, problem.Scores = data.WithoutCopies(logits)
 	free, ok := Read(problem)
 	if !ok || given == 0 {
 		return free, ok

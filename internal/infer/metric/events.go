@@ -12,13 +12,15 @@ import (
 type Event struct {
 	Rows []int
 	Peak float64
+	// Lead is the rows just before it, where it may truly have begun: half as many as its own, and none of an earlier event.
+	Lead []int
 }
 
 // Events finds the stretches from a row above the threshold to the last such row before the probability falls to half
 // of the threshold. So a probability that hovers about the threshold makes one event. Those of fewer rows than shortest are dropped.
 func Events(sequences [][]int, probabilities []float64, threshold float64, shortest int) (events []Event) {
 	for _, rows := range sequences {
-		first, last := -1, -1
+		first, last, free := -1, -1, 0
 		for t := 0; t <= len(rows); t++ {
 			switch {
 			case t < len(rows) && probabilities[rows[t]] > threshold:
@@ -27,7 +29,8 @@ func Events(sequences [][]int, probabilities []float64, threshold float64, short
 				}
 			case first >= 0 && (t == len(rows) || probabilities[rows[t]] <= threshold/2):
 				if found := rows[first : last+1]; len(found) >= shortest {
-					events = append(events, Event{found, slices.Max(vec.Pick(probabilities, found))})
+					events = append(events, Event{found, slices.Max(vec.Pick(probabilities, found)), rows[max(free, first-len(found)/2):first]})
+					free = last + 1
 				}
 				first = -1
 			}

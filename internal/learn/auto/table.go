@@ -1,6 +1,8 @@
 package auto
 
 import (
+	"github.com/pukit-go/pukit/internal/infer/trust"
+
 	"cmp"
 	"fmt"
 	"maps"
@@ -67,6 +69,7 @@ func chooseForTable(job learn.Job, line learn.Result) (_ learn.Result, _ bias.Fi
 	}
 	result.Details = details
 	result, found := allowForBias(fitted, result)
+	result.Prior.NoSignal = !trust.Predicts(fitted.Data, result.Probabilities)
 	if fitted.Data != data {
 		result.Probabilities, result.Propensities = nil, nil
 	}

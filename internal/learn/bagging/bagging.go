@@ -56,7 +56,7 @@ func (l Bagging) Learn(job learn.Job) (learn.Result, error) {
 		if heldOut[bag], err = model.Score(fits[bag].Scorer, data); err != nil {
 			return err
 		}
-		for _, row := range drawn {
+		for _, row := range data.WithGroupsOf(drawn) {
 			heldOut[bag][row] = math.NaN()
 		}
 		job.Record("bag", nil)
@@ -88,6 +88,14 @@ func (l Spy) Learn(job learn.Job) (learn.Result, error) {
 	labeled, unlabeled := data.RowsByLabel()
 	shuffled := vec.Pick(labeled, sample.Rand(job.Seed, "spies").Perm(len(labeled)))
 	spies := shuffled[:max(1, int(math.Round(cmp.Or(l.Spies, 0.1)*float64(len(labeled)))))]
+	if data.Groups != nil { // a spy's group may not stay behind to vouch for it
+		others := data.WithGroupsOf(spies)
+		isSpy := func(row int) bool { _, found := slices.BinarySearch(others, row); return found }
+		if kept := slices.DeleteFunc(slices.Clone(shuffled), isSpy); len(kept) > len(labeled)/2 {
+			spies = slices.DeleteFunc(shuffled, func(row int) bool { return !isSpy(row) })
+			shuffled = slices.Concat(spies, kept)
+		}
+	}
 	mixed := slices.Concat(spies, unlabeled)
 	hidden := data.HiddenShareAt(job.Prior.Value) * float64(len(unlabeled))
 	first, err := fitBase(l.Base, job, shuffled[len(spies):], mixed, (hidden+float64(len(spies)))/float64(len(mixed)))

@@ -1,0 +1,73 @@
+package sample
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/pukit-go/pukit/internal/table"
+	"github.com/pukit-go/pukit/internal/vec"
+)
+
+// WarnOfNovelty warns of each column of data to be scored that is unlike its training values.
+func (e Encoding) WarnOfNovelty(s *Sample) {
+	forms := slices.Concat(s.Spare, s.Features) // Text that was also read as numbers is among the spare ones.
+	names := vec.Map(forms, func(f Feature) string { return f.Name })
+	for _, column := range e {
+		j := table.FindName(names, column.Name)
+		if j < 0 {
+			continue
+		}
+		switch f := forms[j]; {
+		case len(f.Values) > 1 && !slices.ContainsFunc(f.Values, func(v float64) bool { return !math.IsNaN(v) }):
+			s.Warn("column %q is blank in every row, so the model sees only its usual value", f.Name)
+		case column.Category:
+			column.warnOfUnseen(s, f.AsCategory())
+		case len(column.Range) == 2:
+			if values, err := numbersOf(f); err == nil { // otherwise prediction itself refuses it
+				column.warnOfRange(s, values)
+			}
+		}
+	}
+}
+
+func (c EncodedColumn) warnOfUnseen(s *Sample, f Feature) {
+	known := c.Match(f.Levels)
+	unseen := func(v float64) bool { return !math.IsNaN(v) && known[int(v)] < 0 }
+	if first := slices.IndexFunc(f.Values, unseen); first >= 0 {
+		s.Warn("in %d of %d rows, column %q holds a category that the model never saw, such as %s in %s; it counts as missing",
+			vec.Count(vec.Map(f.Values, unseen)), len(f.Values), f.Name, table.Quote(f.Levels[int(f.Values[first])]), RowName(first))
+	}
+}
+
+func (c EncodedColumn) warnOfRange(s *Sample, values []float64) {
+	low, high := c.Range[0], c.Range[1]
+	outside, far, absurd := 0, 0, -1
+	for row, v := range values {
+		beyond := max(low-v, v-high)
+		if !(beyond > 0) {
+			continue
+		}
+		if outside++; beyond > high-low {
+			far++
+		}
+		if absurd < 0 && (IsMissingCode(v) && beyond > high-low || beyond > 100*(high-low)) {
+			absurd = row
+		}
+	}
+	trained := fmt.Sprintf("%.4g to %.4g", low, high)
+	switch n := len(values); {
+	case low == high: // the model ignores it
+	case 10*far > n && !(absurd >= 0 && IsMissingCode(values[absurd])) || 2*outside > n && n >= 10:
+		least, most := Range(values)
+		s.Warn("column %q runs from %.4g to %.4g, but from %s in training, and %d of %d rows lie outside that; check its unit, since the model can only guess there",
+			c.Name, least, most, trained, outside, n)
+	case absurd >= 0:
+		s.Warn("%s, column %q is %s, but training had %s; blank it if it stands for a missing value", RowName(absurd), c.Name, table.FormatNumber(values[absurd]), trained)
+	}
+}
+
+// IsMissingCode reports whether people write the number for a missing value, as they do -999.
+func IsMissingCode(v float64) bool {
+	return v == -99 || slices.Contains([]float64{999, 9999, 99999, 999999, 9999999}, math.Abs(v))
+}
