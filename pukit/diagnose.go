@@ -95,7 +95,7 @@ func (d *Diagnosis) advise(data *Data) {
 	var why string
 	switch {
 	case fit.Ordered(data.sample()):
-		d.Learner, why = LabelChain{Prior: d.Prior.Prior}, "it uses the order of the rows, and learns how labels follow each other"
+		d.Learner, why = Auto{}, "it uses the order of the rows, learns how labels follow each other, and tries both a network and trees"
 	case d.ByFeatures:
 		d.Learner, why = NNPU{Prior: d.Prior.Prior}, "the prior makes it look beyond the kinds of positive that were labeled, where MLR would stop"
 	case d.Random:

@@ -24,9 +24,9 @@ func TestDiagnose(t *testing.T) {
 		"biased, case-control": {hidden(table, biased, pukit.Background{}), outcome{byFeatures: true, learner: "nnPU"}},
 		"few labels":           {hidden(table, pukit.AtRandom{Frequency: 0.01}), outcome{learner: "MLR"}},
 		"no signal":            {hidden(datasets.Gaussians{Gap: 0.01}, random), outcome{learner: "nnPU"}},
-		"classes in runs":      {hidden(ordered, random), outcome{random: true, learner: "Label chain"}},
-		"all of them labeled":  {hidden(ordered, pukit.AtRandom{Frequency: 1}), outcome{random: true, learner: "Label chain"}},
-		"labels in runs":       {hidden(ordered, pukit.Markov{Frequency: 0.3}), outcome{sequential: true, learner: "Label chain"}},
+		"classes in runs":      {hidden(ordered, random), outcome{random: true, learner: "Auto"}},
+		"all of them labeled":  {hidden(ordered, pukit.AtRandom{Frequency: 1}), outcome{random: true, learner: "Auto"}},
+		"labels in runs":       {hidden(ordered, pukit.Markov{Frequency: 0.3}), outcome{sequential: true, learner: "Auto"}},
 	} {
 		d := pukit.Must(pukit.Diagnose(c.data))
 		if got := (outcome{d.Random, d.ByFeatures, d.Sequential, d.Learner.Traits().Name}); got != c.want {

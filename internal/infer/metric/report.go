@@ -99,7 +99,7 @@ func (r *Report) intervals() []*Interval {
 }
 
 // mostDoubt is the largest share of the inferred classes that a resample takes to be guesses. With it,
-// the intervals hold the true AUC about nine times in ten on real sequences; without it, six.
+// the intervals hold the true AUC about eight times in ten on real sequences; without it, six.
 const mostDoubt = 0.3
 
 // doubted moves the posteriors, if there are any, a random part of the way towards their mean or away from it: they can be too bold or too timid.
