@@ -35,7 +35,7 @@ func ExampleCustom() {
 }
 
 func TestCustomLearnersConform(t *testing.T) {
-	learner := pukit.Custom{Risk: risk.Func(absoluteRisk), Network: gated{Units: 4}, Prior: 0.4, Training: pukit.Training{Steps: 80}}
+	learner := pukit.Custom{Risk: risk.Func(absoluteRisk), Network: gated{Units: 4}, Prior: 0.4, Training: pukit.Training{Steps: 200}}
 	if err := putest.Check(learner); err != nil {
 		t.Error(err)
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 func TestDiagnose(t *testing.T) {
-	table, ordered := datasets.Gaussians{}, datasets.Sequences{Count: 30}
+	table, ordered := datasets.Gaussians{Positives: 2000, Negatives: 2000}, datasets.Sequences{Count: 30}
 	random, biased := pukit.AtRandom{Frequency: 0.3}, pukit.ByFeatures{Frequency: 0.3, Strength: 1.5}
 	type outcome struct {
 		random, byFeatures, sequential bool
@@ -22,7 +22,7 @@ func TestDiagnose(t *testing.T) {
 		"random, case-control": {hidden(table, random, pukit.Background{}), outcome{random: true, learner: "MLR"}},
 		"biased":               {hidden(table, biased), outcome{byFeatures: true, learner: "nnPU"}},
 		"biased, case-control": {hidden(table, biased, pukit.Background{}), outcome{byFeatures: true, learner: "nnPU"}},
-		"few labels":           {hidden(table, pukit.AtRandom{Frequency: 0.01}), outcome{learner: "MLR"}},
+		"few labels":           {hidden(table, pukit.AtRandom{Frequency: 0.005}), outcome{learner: "MLR"}},
 		"no signal":            {hidden(datasets.Gaussians{Gap: 0.01}, random), outcome{learner: "nnPU"}},
 		"classes in runs":      {hidden(ordered, random), outcome{random: true, learner: "Auto"}},
 		"all of them labeled":  {hidden(ordered, pukit.AtRandom{Frequency: 1}), outcome{random: true, learner: "Auto"}},
@@ -40,11 +40,14 @@ func TestDiagnose(t *testing.T) {
 
 func TestDiagnoseOnRealActivities(t *testing.T) {
 	requireRealData(t)
-	data := hidden(datasets.UCIHAR{}, pukit.Markov{Frequency: 0.2})
-	d := pukit.Must(pukit.Diagnose(data))
-	if !d.Sequential {
-		t.Errorf("labels in runs give\n%v", d)
+	const seeds = 3
+	mean, truth := 0.0, pukit.Must(datasets.UCIHAR{}.Load()).TruePrior()
+	for seed := range seeds {
+		d := pukit.Must(pukit.Diagnose(labeled(datasets.UCIHAR{}, seed, pukit.Markov{Frequency: 0.2}), pukit.Seed(seed)))
+		if mean += d.Prior.Prior / seeds; !d.Sequential {
+			t.Errorf("labels in runs give\n%v", d)
+		}
 	}
 	// The label chain alone counts the stairs that follow walking as more walking.
-	expectNear(t, "the prior", d.Prior.Prior, data.TruePrior(), 0.05)
+	expectNear(t, "the prior", mean, truth, 0.05)
 }

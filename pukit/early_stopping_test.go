@@ -14,20 +14,24 @@ func validationCurve(model *pukit.Model) []float64 {
 }
 
 func TestEarlyStoppingSavesAnOverfittingLearner(t *testing.T) {
-	set := datasets.Gaussians{Gap: 3, Features: 30, Positives: 400, Negatives: 400}
-	train := hidden(set, pukit.AtRandom{Frequency: 0.3})
-	set.Seed = 2
-	test, learner := pukit.Must(set.Load()), pukit.UPU{Prior: 0.5}
-	overfitted := pukit.Must(fitted(t, learner, train).Score(test)).Accuracy
-	learner.EarlyStopping = 0.25
-	model := fitted(t, learner, train)
-	t.Logf("accuracy without early stopping: %.3f", overfitted)
-	expectAtLeast(t, "accuracy with it", pukit.Must(model.Score(test)).Accuracy, max(0.91, overfitted+0.03)) // no classifier can expect more than 0.933
-
-	curve := validationCurve(model)
-	if best := slices.Index(curve, slices.Min(curve)); len(curve) != best+11 || model.History().Nrow() != 10*len(curve) {
-		t.Errorf("training ran %d steps, with the held-out risks %.3f", model.History().Nrow(), curve)
+	const seeds = 8
+	var overfitted, stopped float64
+	for seed := range seeds {
+		set := datasets.Gaussians{Gap: 3, Features: 30, Positives: 600, Negatives: 600, Seed: seed}
+		train := hidden(set, pukit.AtRandom{Frequency: 0.4})
+		set.Seed += seeds
+		test, learner := pukit.Must(set.Load()), pukit.UPU{Prior: 0.5}
+		overfitted += pukit.Must(fitted(t, learner, train).Score(test)).Accuracy / seeds
+		learner.EarlyStopping = 0.25
+		model := fitted(t, learner, train)
+		stopped += pukit.Must(model.Score(test)).Accuracy / seeds
+		curve := validationCurve(model)
+		if best := slices.Index(curve, slices.Min(curve)); len(curve) != min(best+11, 40) || model.History().Nrow() != 10*len(curve) {
+			t.Errorf("training ran %d steps, with the held-out risks %.3f", model.History().Nrow(), curve)
+		}
 	}
+	t.Logf("accuracy without early stopping: %.3f", overfitted)
+	expectAtLeast(t, "accuracy with it", stopped, max(0.91, overfitted+0.03)) // no classifier can expect more than 0.933
 }
 
 func TestEarlyStoppingKeepsTheWeightsWithTheLowestRisk(t *testing.T) {

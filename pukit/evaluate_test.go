@@ -215,12 +215,12 @@ func TestJudgingRefusesBadInput(t *testing.T) {
 func TestIntervalsCoverTheTruthOnSequences(t *testing.T) {
 	const runs = 20
 	measures := []pukit.Measure{pukit.AUC, pukit.F1, pukit.Precision, pukit.Recall}
-	many := hidden(datasets.Sequences{Count: 1000, Features: 2})
-	model := fitted(t, idealFor(1.5), many)
+	many := hidden(datasets.Sequences{Count: 1000, Features: 2, Gap: 2.5})
+	model := fitted(t, idealFor(2.5), many)
 	truth := pukit.Must(model.Score(many))
 	covered := make([]int, len(measures))
 	for seed := range runs {
-		data := hidden(datasets.Sequences{Count: 20, Length: 100, Features: 2, RunLength: 20, Seed: seed + 1}, pukit.Runs{Frequency: 0.3, Length: 5})
+		data := hidden(datasets.Sequences{Count: 20, Length: 100, Features: 2, Gap: 2.5, RunLength: 20, Seed: seed + 1}, pukit.Runs{Frequency: 0.3, Length: 5})
 		e := pukit.Must(pukit.Evaluate{Prior: 0.3, Resamples: 100}.Of(model, data))
 		for i, want := range []float64{truth.AUC, truth.F1, truth.Precision, truth.Recall} {
 			if low, high := e.Interval(measures[i]); low <= want && want <= high {

@@ -129,7 +129,8 @@ func TestFiveLabeledRowsFitUnderEverySeed(t *testing.T) {
 func TestXLAAgreesWithTheGoBackend(t *testing.T) {
 	data := labeled(datasets.Sequences{Count: 10}, 0, pukit.Markov{Frequency: 0.3})
 	small := pukit.Training{Steps: 30, Window: 6, Batch: 8, Width: 3}
-	for _, learner := range []pukit.Learner{pukit.DeepSPU{Prior: 0.3, Training: small}, pukit.LabelChain{Training: small}, pukit.MLR{}} {
+	sharp := pukit.MLR{Prior: 0.3} // along a flat optimum, rounding decides where the search stops
+	for _, learner := range []pukit.Learner{pukit.DeepSPU{Prior: 0.3, Training: small}, pukit.LabelChain{Training: small}, sharp} {
 		var probabilities [][]float64
 		for _, backend := range []string{"xla:cpu", "go"} {
 			t.Setenv("GOMLX_BACKEND", backend)

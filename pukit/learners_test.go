@@ -24,7 +24,7 @@ func meanWhere(values []float64, data *pukit.Data, keep func(row int) bool) floa
 }
 
 func TestSequenceLearnersMendLabelsInRuns(t *testing.T) {
-	train, test := task(datasets.Sequences{Gap: 3, Features: 12}, 0, pukit.Markov{Frequency: 0.1})
+	train, test := task(datasets.Sequences{Gap: 3, Features: 12, Count: 200}, 0, pukit.Markov{Frequency: 0.1})
 	prior, labels, truth := train.TruePrior(), train.Labels(), train.Propensities()
 	afterLabel := func(row int) bool { return row > 0 && labels[row-1] }
 	inGap := func(row int) bool { return truth[row] < 0.02 }
@@ -86,14 +86,19 @@ func TestSequencesOfAnyLengthTrain(t *testing.T) {
 		for step := range length {
 			positive := step%10 < 4
 			table.Rows = append(table.Rows, []float64{math.Cos(float64(step%10)/2 - 0.75)})
-			table.Classes, table.Labels = append(table.Classes, positive), append(table.Labels, step == 0 && length > 30)
+			table.Classes, table.Labels = append(table.Classes, positive), append(table.Labels, step%20 == 2 && length > 30)
 			table.Sequences = append(table.Sequences, string(rune('A'+length)))
 		}
 	}
 	data := pukit.Must(pukit.NewData(table))
 	// With one window a step and so few labels, most batches have none.
-	model := fitted(t, pukit.DeepSPU{Prior: 0.4, Training: pukit.Training{Batch: 1, Window: 8, Steps: 200, Depth: 2, Width: 3}}, data)
-	expectAtLeast(t, "the AUC", pukit.Must(model.Score(data)).AUC, 0.8)
+	const seeds = 10
+	auc := 0.0
+	for seed := range seeds {
+		model := fitted(t, pukit.DeepSPU{Prior: 0.4, Training: pukit.Training{Batch: 1, Window: 8, Steps: 800, Depth: 2, Width: 3}}, data, pukit.Seed(seed))
+		auc += pukit.Must(model.Score(data)).AUC / seeds
+	}
+	expectAtLeast(t, "the AUC", auc, 0.8)
 }
 
 func TestBothSamplingSchemesGiveOneBoundaryAndPrior(t *testing.T) {

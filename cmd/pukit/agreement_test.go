@@ -54,8 +54,9 @@ func TestEveryPartAgreesOnEveryLearner(t *testing.T) {
 			positives := int(prior * float64(rows))
 			return datasets.Gaussians{Gap: 3.5, Positives: positives, Negatives: rows - positives, Seed: seed}
 		}
-		runs := func(seed int) datasets.Set {
-			return datasets.Sequences{Count: rows / 200, Gap: 3.5, Prior: prior, RunLength: 10, Seed: seed}
+		// Only the labels are drawn anew: with so few runs, a second sample would have another share of positives.
+		runs := func(int) datasets.Set {
+			return datasets.Sequences{Count: rows / 200, Gap: 3.5, Prior: prior, RunLength: 10}
 		}
 		table, background, ordered := newProblem(t, clouds, false), newProblem(t, clouds, true), newProblem(t, runs, false)
 		for method, learner := range pukit.Learners() {

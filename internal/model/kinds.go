@@ -18,11 +18,11 @@ func Register[S Scorer](kind string) { RegisterWrapped(kind, func(s S) Scorer { 
 // RegisterWrapped is Register for a user's type, which a Scorer wraps. That scorer's method Unwrap() any must return it.
 func RegisterWrapped[T any](kind string, wrap func(T) Scorer) {
 	names.Store(reflect.TypeFor[T](), kind)
-	kinds.Store(kind, reader(func(content []byte) (Scorer, error) {
+	kinds.Store(kind, func(content []byte) (Scorer, error) {
 		var value T
 		err := json.Unmarshal(content, &value)
 		return wrap(value), err
-	}))
+	})
 }
 
 func encodeScorer(scorer Scorer) (kind string, content []byte, err error) {

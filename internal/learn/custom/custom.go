@@ -180,7 +180,7 @@ func (c customFit) result() (result learn.Result, err error) {
 		result.Backend = c.Backend
 		result.Scorer, err = newGraphScorer(own, c.Scaler, c.Weights)
 	} else {
-		result = c.Fit.Result()
+		result = c.Result()
 	}
 	result.Balanced = c.learner.Balanced
 	return result, err

@@ -42,11 +42,11 @@ var networkReaders sync.Map
 
 // Register lets a model file bring back a network of that type.
 func Register(of reflect.Type, wrap func(any) Network) {
-	networkReaders.Store(of.String(), reader(func(settings []byte) (Network, error) {
+	networkReaders.Store(of.String(), func(settings []byte) (Network, error) {
 		value := reflect.New(of)
 		err := json.Unmarshal(settings, value.Interface())
 		return wrap(value.Elem().Interface()), err
-	}))
+	})
 }
 
 // Weights gives a [Network] its trainable matrices. Asking for a name makes the matrix, and asking again shares it.
