@@ -30,6 +30,11 @@ type ReadOptions struct {
 	Text []string
 	// Sheet names a sheet of a workbook. Empty means its only visible table.
 	Sheet string
+	// Encoding is that of a text file, by its name on the web, such as "windows-1251" or "shift_jis".
+	// Empty means UTF-8, UTF-16 with a byte-order mark, or else Windows-1252.
+	Encoding string
+	// Missing lists further values that mean missing in every column, such as "-9999" or "unknown".
+	Missing []string
 }
 
 // ReadFile reads a table as people save it into a gota frame. It takes CSV and

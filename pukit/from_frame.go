@@ -18,6 +18,8 @@ type Columns struct {
 	// Positive is the value that marks a labeled row, where the coding is another.
 	// Every other value then means unlabeled.
 	Positive string
+	// AlsoPositive lists further values that count as Positive does.
+	AlsoPositive []string
 	// Class holds the true class, for scoring only. It is coded as Label may be.
 	Class string
 	// Propensity holds each row's known chance of being labeled if positive, for [PropensityWeighted].
@@ -42,7 +44,7 @@ type Columns struct {
 func (c Columns) roles() sample.Roles {
 	return sample.Roles{
 		Label: c.Label, Positive: c.Positive, Class: c.Class, Propensity: c.Propensity, Sequence: c.Sequence, Time: c.Time, Group: c.Group,
-		Categories: c.Categories, Ignore: c.Ignore,
+		AlsoPositive: c.AlsoPositive, Categories: c.Categories, Ignore: c.Ignore,
 	}
 }
 

@@ -1,10 +1,9 @@
 package main
 
 import (
-	"github.com/go-gota/gota/dataframe"
-
 	"fmt"
 
+	"github.com/go-gota/gota/dataframe"
 	"github.com/spf13/cobra"
 
 	"github.com/pukit-go/pukit/pukit"
@@ -22,6 +21,19 @@ func addReadFlags(cmd *cobra.Command, o *pukit.ReadOptions) {
 	flags.IntSliceVar(&o.Skip, "skip", nil, "`LINES` to leave out, such as units or totals")
 	flags.StringSliceVar(&o.Text, "text", nil, "`COLS` to keep as text")
 	flags.StringVar(&o.Sheet, "sheet", "", "the `SHEET` of a workbook")
+	flags.StringVar(&o.Encoding, "encoding", "", "the `NAME` of a text file's encoding, such as windows-1251 (default: UTF-8, or else Windows-1252)")
+	flags.StringSliceVar(&o.Missing, "missing", nil, "further `VALUES` that mean missing, such as -9999")
+}
+
+func addPositiveFlag(cmd *cobra.Command, c *pukit.Columns) {
+	cmd.Flags().Func("positive", "the `VALUE` that marks them, if it is not 1, true or yes; may be repeated", func(value string) error {
+		if c.Positive == "" {
+			c.Positive = value
+		} else {
+			c.AlsoPositive = append(c.AlsoPositive, value)
+		}
+		return nil
+	})
 }
 
 // dataFlags say how a file is read and what its columns mean.
@@ -59,7 +71,7 @@ func (l *logFlags) data(frame dataframe.DataFrame) (data *pukit.Data, err error)
 }
 
 func withEvents(frame dataframe.DataFrame, path string, read pukit.ReadOptions, columns pukit.Columns) (*pukit.Data, error) {
-	events, err := pukit.ReadFile(path, pukit.ReadOptions{Dates: read.Dates, Decimal: read.Decimal})
+	events, err := pukit.ReadFile(path, pukit.ReadOptions{Dates: read.Dates, Decimal: read.Decimal, Encoding: read.Encoding})
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +82,7 @@ func (d *dataFlags) addTo(cmd *cobra.Command) {
 	flags, c := cmd.Flags(), &d.columns
 	flags.SortFlags = false
 	flags.StringVar(&c.Label, "label", "", "the `COL` that marks the labeled positives")
-	flags.StringVar(&c.Positive, "positive", "", "the `VALUE` that marks them, if it is not 1, true or yes")
+	addPositiveFlag(cmd, c)
 	flags.StringVar(&c.Sequence, "sequence", "", "the `COL` that says which sequence a row belongs to")
 	flags.StringVar(&c.Time, "time", "", "the `COL` that orders each sequence")
 	flags.StringVar(&c.Group, "group", "", "the `COL` whose rows stay together in every split, such as a patient or a site")

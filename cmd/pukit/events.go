@@ -34,7 +34,7 @@ An event is known if it overlaps or closely follows one of --events, or a row th
 	flags := cmd.Flags()
 	flags.StringVar(&e.known, "events", "", "a `FILE` of known events (sequence, start and perhaps end)")
 	flags.StringVar(&e.columns.Label, "label", "", "the `COL` that marks the known positives, in place of --events")
-	flags.StringVar(&e.columns.Positive, "positive", "", "the `VALUE` that marks them, if it is not 1, true or yes")
+	addPositiveFlag(cmd, &e.columns)
 	flags.StringVar(&e.columns.Class, "truth", "", "the `COL` of true classes; the events' recall, precision and delay then go to standard error")
 	flags.IntVar(&e.Shortest, "shortest", 0, "drop events of fewer `ROWS`")
 	e.threshold.addTo(cmd, "the one that the model was saved with")

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -146,6 +147,33 @@ func TestPredictWarnsOfUnseenCategories(t *testing.T) {
 		if err != nil || strings.Count(out, "\n") != 1+strings.Count(rows, "\n") || !strings.Contains(warned, want) || want == "" && warned != "" {
 			t.Errorf("%q gave %q, the warning %q and %v", rows, out, warned, err)
 		}
+	}
+}
+
+func TestNoValueIsDroppedSilently(t *testing.T) {
+	text := "status,x,depth\n"
+	for row := range 300 {
+		status, depth := "open", fmt.Sprint(row%37)
+		if row >= 200 && row%2 == 0 {
+			status = []string{"confirmed", "probable"}[row%4/2]
+		}
+		if row%5 == 0 {
+			depth = "-9999"
+		}
+		text += fmt.Sprintf("%s,%d.5,%s\n", status, row/10, depth)
+	}
+	args := []string{"fit", written(t, text), "--label", "status", "--positive", "confirmed", "--positive", "probable",
+		"--method", "pn", "--method", "mlr", "--json", "--out", filepath.Join(t.TempDir(), "model.pukit")}
+	const code = `column \"depth\" holds -9999 in 60 rows`
+	out, warned, err := executeBoth(t, args...)
+	if err != nil || !strings.Contains(strings.ReplaceAll(out, " ", ""), `"labeled":50`) || !strings.Contains(out, code) || !strings.Contains(warned, `"mlr" replaces "pn"`) {
+		t.Errorf("got %s, %s, %v", out, warned, err)
+	}
+	if out, err := execute(t, append(args, "--missing", "-9999")...); err != nil || strings.Contains(out, "-9999") {
+		t.Errorf("with the code named: %s, %v", out, err)
+	}
+	if _, err := execute(t, append(args, "--positive", "likely")...); err == nil || !strings.Contains(err.Error(), `is "likely"`) {
+		t.Errorf("with a value that no row holds: %v", err)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 func main() {
@@ -52,7 +53,30 @@ func newRootCommand() *cobra.Command {
 		newUninstallCommand(),
 		newKernelCommand(),
 	)
+	for _, cmd := range root.Commands() {
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+			if _, isList := flag.Value.(pflag.SliceValue); !isList && flag.Value.Type() != "func" {
+				flag.Value = singleValue{flag.Value, flag, cmd}
+			}
+		})
+	}
 	return root
+}
+
+// A singleValue says when a repeat of its flag drops a value. It is no error, since scripts override flags that way.
+type singleValue struct {
+	pflag.Value
+	flag *pflag.Flag
+	cmd  *cobra.Command
+}
+
+func (v singleValue) Set(value string) error {
+	earlier := v.String()
+	err := v.Value.Set(value)
+	if err == nil && v.flag.Changed && v.String() != earlier {
+		v.cmd.PrintErrf("pukit: warning: --%s takes one value, so %q replaces %q\n", v.flag.Name, value, earlier)
+	}
+	return err
 }
 
 // exactArgs is cobra.ExactArgs with an error that says which arguments are meant.

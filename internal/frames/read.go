@@ -155,6 +155,9 @@ func (s source) data(columns sample.Roles) (*sample.Sample, error) {
 	if columns.Positive != "" && columns.Label == "" && columns.Class == "" {
 		return nil, fmt.Errorf("pukit: Positive is %q, but no Label column is named; name the column that holds it", columns.Positive)
 	}
+	if columns.Positive == "" && len(columns.AlsoPositive) > 0 {
+		return nil, fmt.Errorf("pukit: AlsoPositive is %q, but Positive is empty; put the first value there", columns.AlsoPositive)
+	}
 	return s.dataWith(make([]bool, s.columns[0].Len()), columns)
 }
 
@@ -166,7 +169,7 @@ func (s source) dataWith(labels []bool, columns sample.Roles) (*sample.Sample, e
 	}
 	d := &sample.Sample{Labels: labels, CaseControl: s.caseControl, Roles: columns}
 	if j := slices.Index(s.names(), columns.Label); j >= 0 {
-		if d.Labels, err = s.readLabels(s.columns[j], columns.Positive); err != nil {
+		if d.Labels, err = s.readLabels(s.columns[j], columns.PositiveValues()); err != nil {
 			return nil, err
 		}
 	}
@@ -174,7 +177,7 @@ func (s source) dataWith(labels []bool, columns sample.Roles) (*sample.Sample, e
 	for _, c := range s.columns {
 		switch roles[c.Name] {
 		case "Class":
-			d.Classes, err = s.readClasses(c, columns.Positive, d.Labels)
+			d.Classes, err = s.readClasses(c, columns.PositiveValues(), d.Labels)
 		case "Propensity":
 			d.Propensities, err = s.readPropensities(c)
 		case "Sequence":

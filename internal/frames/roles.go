@@ -21,7 +21,7 @@ type coding struct {
 	rows   []int // each row's value, as an index
 }
 
-func codingOf(c table.Column, positive string) coding {
+func codingOf(c table.Column, positive []string) coding {
 	code := coding{rows: make([]int, c.Len())}
 	byCell, byKey := map[string]int{}, map[string]int{}
 	for row := range code.rows {
@@ -29,7 +29,7 @@ func codingOf(c table.Column, positive string) coding {
 		i, known := byCell[cell]
 		if !known {
 			key := table.Key(cell)
-			if key == "" && cell == positive { // None or NA, named as the positive value
+			if key == "" && slices.Contains(positive, cell) { // None or NA, named as the positive value
 				key = cell
 			}
 			if i, known = byKey[key]; !known {
@@ -62,19 +62,16 @@ func (c coding) usual() bool {
 	return len(others) == 0 || len(others) == 1 && slices.Contains([]string{"0", "-1", ""}, others[0])
 }
 
-func (c coding) flags(value int) []bool {
-	flags := make([]bool, len(c.rows))
-	for row, i := range c.rows {
-		flags[row] = i == value
-	}
-	return flags
+// flags marks the rows that hold any of the values.
+func (c coding) flags(values ...string) []bool {
+	wanted := vec.Map(values, c.find)
+	return vec.Map(c.rows, func(i int) bool { return slices.Contains(wanted, i) })
 }
 
-// among counts the chosen rows that hold the value.
-func (c coding) among(chosen []bool, value string) int {
-	n, wanted := 0, c.find(value)
-	for row, i := range c.rows {
-		if chosen[row] && i == wanted {
+// among counts the chosen rows that hold any of the values.
+func (c coding) among(chosen []bool, values ...string) (n int) {
+	for row, holds := range c.flags(values...) {
+		if chosen[row] && holds {
 			n++
 		}
 	}
@@ -101,32 +98,32 @@ func (s source) describe(c table.Column, code coding) string {
 	return fmt.Sprintf("column %q holds %s", c.Name, strings.Join(parts, ", "))
 }
 
-func (s source) readLabels(c table.Column, positive string) ([]bool, error) {
+func (s source) readLabels(c table.Column, positive []string) ([]bool, error) {
 	code := codingOf(c, positive)
-	switch {
-	case code.find(positive) >= 0:
-		return code.flags(code.find(positive)), nil
-	case positive != "":
-		return nil, fmt.Errorf("pukit: Positive (--positive) is %q, but %s; name one of those", positive, s.describe(c, code))
+	switch absent := slices.Index(vec.Map(positive, code.find), -1); {
+	case absent >= 0:
+		return nil, fmt.Errorf("pukit: Positive (--positive) is %q, but %s; name one of those, or for several repeat the flag (AlsoPositive)", positive[absent], s.describe(c, code))
+	case positive != nil:
+		return code.flags(positive...), nil
 	case code.usual():
-		return code.flags(code.find("1")), nil
+		return code.flags("1"), nil
 	}
 	return nil, fmt.Errorf("pukit: %s; set Positive (--positive) to the value that marks a labeled positive, and all others will mean unlabeled", s.describe(c, code))
 }
 
 // readClasses reads the true classes. A column of 1 and 0 beside a label whose positive
 // value is 0 can be read both ways; the labeled rows, being positive, show which is meant.
-func (s source) readClasses(c table.Column, positive string, labels []bool) ([]bool, error) {
+func (s source) readClasses(c table.Column, positive []string, labels []bool) ([]bool, error) {
 	code := codingOf(c, positive)
 	switch blank := slices.Index(code.keys, ""); {
 	case blank >= 0 && len(code.keys) > 2:
 		return nil, fmt.Errorf("pukit: %s; every row needs a true class, so fill it in or do without that column", s.cell(c, code.first[blank]))
-	case code.usual() && code.among(labels, "1") > code.among(labels, positive):
-		return code.flags(code.find("1")), nil
-	case code.find(positive) >= 0:
-		return code.flags(code.find(positive)), nil
+	case code.usual() && code.among(labels, "1") > code.among(labels, positive...):
+		return code.flags("1"), nil
+	case slices.Contains(code.flags(positive...), true):
+		return code.flags(positive...), nil
 	case code.usual():
-		return code.flags(code.find("1")), nil
+		return code.flags("1"), nil
 	}
 	return nil, fmt.Errorf("pukit: %s; code the true classes 1 and 0, or set Positive (--positive) to the value of the positive class", s.describe(c, code))
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-gota/gota/dataframe"
@@ -12,6 +13,7 @@ import (
 	"github.com/pukit-go/pukit/internal/display"
 	"github.com/pukit-go/pukit/internal/sample"
 	"github.com/pukit-go/pukit/internal/table"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // View says what was understood of a sample.
@@ -27,7 +29,7 @@ func View(d *sample.Sample) display.View {
 	}
 	labeledBy := fromColumn(d.Roles.Label)
 	if d.Roles.Label != "" && d.Roles.Positive != "" {
-		labeledBy = fmt.Sprintf(", where column %q is %q", d.Roles.Label, d.Roles.Positive)
+		labeledBy = fmt.Sprintf(", where column %q is %s", d.Roles.Label, strings.Join(vec.Map(d.Roles.PositiveValues(), strconv.Quote), " or "))
 	}
 	card.Add("Labeled", "%s (%.3g%%)%s", display.Count(d.Labeled()), 100*d.LabeledShare(), labeledBy)
 	card.Add("Unlabeled", "%s", display.Count(d.Rows()-d.Labeled()))

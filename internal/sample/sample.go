@@ -42,6 +42,7 @@ type Episodes struct {
 // Roles names the columns that are not plain features.
 type Roles struct {
 	Label, Positive, Class, Propensity, Sequence, Time, Group string
+	AlsoPositive                                              []string
 	Categories, Ignore                                        []string
 }
 
@@ -153,4 +154,12 @@ func (s *Sample) Finish() (*Sample, error) {
 		s.JoinCopies()
 	}
 	return s, nil
+}
+
+// PositiveValues lists the values that the user named as marking a labeled row.
+func (r Roles) PositiveValues() []string {
+	if r.Positive == "" {
+		return nil
+	}
+	return append([]string{r.Positive}, r.AlsoPositive...)
 }

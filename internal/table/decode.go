@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -77,11 +77,19 @@ func gunzip(content []byte, limit int64) ([]byte, error) {
 }
 
 // decode returns content as UTF-8 with \n for every line end. It takes over content's memory.
-func decode(content []byte) (string, error) {
-	content = bytes.TrimPrefix(content, []byte("\ufeff"))
-	if !utf8.Valid(content) {
-		var err error
-		if content, _, err = transform.Bytes(unicode.BOMOverride(charmap.Windows1252.NewDecoder()), content); err != nil {
+func decode(content []byte, name string) (string, error) {
+	if name == "" && !utf8.Valid(content) {
+		if err := strayByte(content); err != nil {
+			return "", err
+		}
+		name = "windows-1252"
+	}
+	if content = bytes.TrimPrefix(content, []byte("\ufeff")); name != "" {
+		encoding, err := htmlindex.Get(name)
+		if err != nil {
+			return "", fmt.Errorf("%s is %s; give a name such as utf-8, windows-1251, latin2, shift_jis or gbk", Option("Encoding"), Quote(name))
+		}
+		if content, _, err = transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), content); err != nil {
 			return "", fmt.Errorf("the file's text cannot be decoded (%w); save it as UTF-8", err)
 		}
 	}
@@ -91,6 +99,27 @@ func decode(content []byte) (string, error) {
 	content = unifyLineEnds(content)
 	// Nothing writes to content from here on, and a copy would double the memory.
 	return unsafe.String(unsafe.SliceData(content), len(content)), nil
+}
+
+// strayByte refuses text that is mostly UTF-8, since reading it as Windows-1252 would garble every accent.
+func strayByte(content []byte) error {
+	valid, stray, first := 0, 0, 0
+	for at := 0; at < len(content); {
+		r, size := utf8.DecodeRune(content[at:])
+		if size > 1 {
+			valid++
+		} else if r == utf8.RuneError {
+			if stray++; stray == 1 {
+				first = at
+			}
+		}
+		at += size
+	}
+	if valid <= stray || first == 0 { // UTF-16 opens with a mark that is no UTF-8
+		return nil
+	}
+	return fmt.Errorf("line %d holds the byte 0x%X, which is not UTF-8 as the rest of the file is; correct it, or set %s to the file's encoding (utf-8 reads that byte as \ufffd)",
+		1+bytes.Count(unifyLineEnds(content[:first]), []byte("\n")), content[first], Option("Encoding"))
 }
 
 func unifyLineEnds(content []byte) []byte {

@@ -29,7 +29,10 @@ type draft struct {
 // settle gives each draft its kind. What one column leaves open, the options
 // decide, or else the file's other columns, or else it is an error.
 func (b body) settle(drafts []*draft, habits conventions, o Options) error {
-	parallel.For(len(drafts), func(j int) { drafts[j].read() })
+	parallel.For(len(drafts), func(j int) {
+		o.blankMissing(*drafts[j].Column) // before a code can decide the column's kind
+		drafts[j].read()
+	})
 	for _, d := range drafts {
 		habits.point = habits.point || d.point != nil && d.comma == nil
 		habits.comma = habits.comma || d.comma != nil && d.point == nil

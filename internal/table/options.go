@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"math"
 	"strings"
 )
 
@@ -14,6 +15,8 @@ type Options struct {
 	Skip      []int
 	Text      []string
 	Sheet     string
+	Encoding  string
+	Missing   []string
 }
 
 // Option names a field of Options for both Go callers and the command line.
@@ -51,6 +54,23 @@ func (o Options) check() error {
 		}
 	}
 	return nil
+}
+
+// blankMissing blanks the cells that hold one of the user's codes, as text or as the same number.
+func (o Options) blankMissing(c Column) {
+	for _, code := range o.Missing {
+		value, isNumber := ParseNumber(Clean(code))
+		for i, v := range c.Numbers {
+			if isNumber && v == value && c.Kind != Bool {
+				c.Numbers[i] = math.NaN()
+			}
+		}
+		for i, text := range c.Texts {
+			if text == Clean(code) {
+				c.Texts[i] = ""
+			}
+		}
+	}
 }
 
 func validSeparator(c byte) bool { return strings.IndexByte(",;\t| :~^!#$%&*/@\\=", c) >= 0 }

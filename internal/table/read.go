@@ -63,6 +63,17 @@ func ReadFile(path string, o Options) (dataframe.DataFrame, error) {
 
 // Parse returns the columns in the content of a file, which it may overwrite.
 func Parse(content []byte, o Options) ([]Column, error) {
+	columns, err := parseAnyFormat(content, o)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range columns {
+		o.blankMissing(c)
+	}
+	return columns, nil
+}
+
+func parseAnyFormat(content []byte, o Options) ([]Column, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
@@ -82,7 +93,7 @@ func Parse(content []byte, o Options) ([]Column, error) {
 			return nil, fmt.Errorf("the file is %s; save the table as CSV, xlsx or Parquet", name)
 		}
 	}
-	text, err := decode(content)
+	text, err := decode(content, o.Encoding)
 	if err != nil {
 		return nil, err
 	}

@@ -10,13 +10,15 @@ import (
 var missingWords = map[string]bool{
 	"": true, "nan": true, "-nan": true, "n/a": true, "#n/a": true, "#na": true, "<na>": true, "<nil>": true,
 	"null": true, "(null)": true, `\n`: true, "#null!": true, "#div/0!": true, "#value!": true, "#ref!": true, "#num!": true, "#name?": true,
+	"#spill!": true, "#calc!": true, "#field!": true, "#blocked!": true, "#connect!": true, "#busy!": true, "#unknown!": true,
+	"#external!": true, "#python!": true, "#timeout!": true, "#getting_data": true, "#error!": true,
 	"na": false, "n.a.": false, "nat": false, "none": false, "nil": false, "missing": false,
 	"?": false, ".": false, "..": false, "-": false, "--": false, "–": false, "—": false,
 }
 
 // IsMissing reports whether cell spells a missing value in a column of numbers, booleans or dates.
 func IsMissing(cell string) bool {
-	if len(cell) > len("missing") {
+	if len(cell) > len("missing") && cell[0] != '#' {
 		return false
 	}
 	_, ok := missingWords[strings.ToLower(cell)]
@@ -26,7 +28,7 @@ func IsMissing(cell string) bool {
 // missingText reports whether cell spells a missing value even in a column of text.
 func missingText(cell string) bool {
 	// Nan and Null are names.
-	return len(cell) <= len("#div/0!") && cell != "Nan" && cell != "Null" && missingWords[strings.ToLower(cell)]
+	return (len(cell) <= len("(null)") || cell[0] == '#') && cell != "Nan" && cell != "Null" && missingWords[strings.ToLower(cell)]
 }
 
 var boolWords = map[string]bool{

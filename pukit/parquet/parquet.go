@@ -10,6 +10,7 @@ package parquet
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -36,22 +37,29 @@ func parse(content []byte, o table.Options) ([]table.Column, error) {
 	}
 	var columns []table.Column
 	var names []string
+	unnamed := 0
 	// The schema's nodes drop some logical types, such as 16-bit floats; the footer has them all.
 	declared := slices.DeleteFunc(slices.Clone(file.Metadata().Schema[1:]), func(e format.SchemaElement) bool { return !e.Type.Valid })
 	for _, path := range paths {
 		name := strings.Join(path, ".")
-		if strings.HasPrefix(name, "__index_level_") { // pandas' unnamed index
-			continue
-		}
 		leaf, _ := file.Schema().Lookup(path...)
 		if leaf.MaxRepetitionLevel > 0 {
 			return nil, fmt.Errorf("column %s holds lists or maps; spread it over plain columns or drop it", table.Quote(path[0]))
 		}
-		column, err := readColumn(file, leaf.ColumnIndex, readerOf(leaf.Node.Type(), declared[leaf.ColumnIndex].LogicalType.V))
+		column, err := readColumn(file, leaf.ColumnIndex, readerOf(leaf.Node.Type(), declared[leaf.ColumnIndex].LogicalType))
 		if err != nil {
 			return nil, fmt.Errorf("column %s: %w", table.Quote(name), err)
 		}
-		columns, names = append(columns, column), append(names, table.Clean(name))
+		switch { // pandas' unnamed index is read as in a CSV file: row numbers are dropped, and dates or text come first
+		case !strings.HasPrefix(name, "__index_level_"):
+			columns, names = append(columns, column), append(names, table.Clean(name))
+		case column.Kind == table.Text:
+			columns, names = slices.Insert(columns, unnamed, column), slices.Insert(names, unnamed, "")
+			unnamed++
+		}
+	}
+	for _, index := range namedRanges(file) {
+		columns, names = append(columns, index), append(names, index.Name)
 	}
 	if len(columns) == 0 || file.NumRows() == 0 {
 		return nil, errors.New("the table has no rows or no columns; check how it was exported")
@@ -64,6 +72,29 @@ func parse(content []byte, o table.Options) ([]table.Column, error) {
 		columns[j].Name = names[j]
 	}
 	return columns, o.CheckText(names)
+}
+
+// namedRanges restores an index of evenly spaced numbers, which pandas keeps only in the file's metadata.
+func namedRanges(file *parquet.File) (columns []table.Column) {
+	var pandas struct {
+		Indexes []struct {
+			Kind, Name        string
+			Start, Stop, Step float64
+		} `json:"index_columns"`
+	}
+	metadata, _ := file.Lookup("pandas")
+	_ = json.Unmarshal([]byte(metadata), &pandas) // other indexes are mere names, which it skips
+	for _, index := range pandas.Indexes {
+		// A file that was filtered since keeps a range that no longer fits its rows.
+		if index.Kind == "range" && index.Name != "" && math.Ceil((index.Stop-index.Start)/index.Step) == float64(file.NumRows()) {
+			column := table.Column{Name: table.Clean(index.Name), Numbers: make([]float64, file.NumRows())}
+			for row := range column.Numbers {
+				column.Numbers[row] = index.Start + float64(row)*index.Step
+			}
+			columns = append(columns, column)
+		}
+	}
+	return columns
 }
 
 func damaged(err error) error {

@@ -50,6 +50,44 @@ none float ||
 	}
 }
 
+// Each column is named for its type, codec and encoding. The two files have data pages of versions 1 and 2.
+func TestEveryCodecAndEncoding(t *testing.T) {
+	for _, path := range []string{"testdata/codecs-v1.parquet", "testdata/codecs-v2.parquet"} {
+		columns := table.ColumnsOf(pukit.Must(pukit.ReadFile(path)))
+		if len(columns) != 30 || columns[0].Len() != 1500 {
+			t.Fatalf("%s has %d columns of %d rows", path, len(columns), columns[0].Len())
+		}
+		for _, c := range columns {
+			for row, got := range c.Cells() {
+				value := row * row % 1009 / 8
+				want := fmt.Sprint(value)
+				if row%97 == 5 {
+					want = ""
+				} else if c.Kind == table.Bool {
+					want = fmt.Sprint(value%2 == 1)
+				}
+				if got != want {
+					t.Fatalf("%s, %s, row %d: got %q, want %q", path, c.Name, row, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestIndexesOfPandas(t *testing.T) {
+	for name, want := range map[string]string{
+		"range": "x 1.5|2|3; step 10|8|6; ", "dates": "column1 2024-01-30|2024-01-31|2024-02-01; x 1.5|2|3; ", "rows": "x 1.5|2|3; ",
+	} {
+		got := ""
+		for _, c := range table.ColumnsOf(pukit.Must(pukit.ReadFile("testdata/index-" + name + ".parquet"))) {
+			got += c.Name + " " + strings.Join(c.Cells(), "|") + "; "
+		}
+		if got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	if _, err := pukit.ReadFile("testdata/list.parquet"); err == nil || !strings.Contains(err.Error(), `"tags" holds lists`) {
 		t.Errorf("a list column: %v", err)

@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"cmp"
 	"encoding/binary"
 	"encoding/hex"
 	"math"
@@ -40,34 +41,33 @@ func (r valueReader) add(column *table.Column, v parquet.Value) {
 }
 
 func readerOf(t parquet.Type, declared format.LogicalType) valueReader {
-	logical := t.LogicalType()
-	if logical == nil {
-		logical = &declared
-	}
 	const localTime = "2006-01-02T15:04:05.999999999"
-	switch {
-	case logical.Date != nil:
+	switch logical := cmp.Or(t.LogicalType(), &declared).Value.(type) {
+	case *format.DateType:
 		return dates(time.DateOnly, func(v parquet.Value) time.Time { return time.Unix(int64(v.Int32())*24*60*60, 0) })
-	case logical.Timestamp != nil && logical.Timestamp.IsAdjustedToUTC:
-		return dates(time.RFC3339Nano, sinceEpoch(logical.Timestamp.Unit))
-	case logical.Timestamp != nil:
-		return dates(localTime, sinceEpoch(logical.Timestamp.Unit))
-	case logical.Time != nil:
-		return dates("15:04:05.999999999", sinceEpoch(logical.Time.Unit))
-	case t.Kind() == parquet.Int96:
-		return dates(localTime, julianTime)
-	case logical.Decimal != nil:
-		return decimals(int(logical.Decimal.Scale))
-	case logical.Float16 != nil:
+	case *format.TimestampType:
+		if logical.IsAdjustedToUTC {
+			return dates(time.RFC3339Nano, sinceEpoch(logical.Unit))
+		}
+		return dates(localTime, sinceEpoch(logical.Unit))
+	case *format.TimeType:
+		return dates("15:04:05.999999999", sinceEpoch(logical.Unit))
+	case *format.DecimalType:
+		return decimals(int(logical.Scale))
+	case *format.Float16Type:
 		return valueReader{number: func(v parquet.Value) float64 {
 			return float64(float16.Frombits(binary.LittleEndian.Uint16(v.ByteArray())).Float32())
 		}}
-	case logical.Integer != nil && !logical.Integer.IsSigned:
-		mask := uint64(1)<<logical.Integer.BitWidth - 1
-		return valueReader{
-			number: func(v parquet.Value) float64 { return float64(v.Uint64() & mask) },
-			digits: func(v parquet.Value) string { return strconv.FormatUint(v.Uint64()&mask, 10) },
+	case *format.IntType:
+		if mask := uint64(1)<<logical.BitWidth - 1; !logical.IsSigned {
+			return valueReader{
+				number: func(v parquet.Value) float64 { return float64(v.Uint64() & mask) },
+				digits: func(v parquet.Value) string { return strconv.FormatUint(v.Uint64()&mask, 10) },
+			}
 		}
+	}
+	if t.Kind() == parquet.Int96 {
+		return dates(localTime, julianTime)
 	}
 	return physicalReader(t.Kind())
 }
@@ -107,14 +107,10 @@ func dates(layout string, moment func(parquet.Value) time.Time) valueReader {
 }
 
 func sinceEpoch(unit format.TimeUnit) func(parquet.Value) time.Time {
+	tick := unit.Value.Duration()
+	perSecond := int64(time.Second / tick)
 	return func(v parquet.Value) time.Time {
-		switch {
-		case unit.Millis != nil:
-			return time.UnixMilli(signed(v))
-		case unit.Micros != nil:
-			return time.UnixMicro(signed(v))
-		}
-		return time.Unix(0, signed(v))
+		return time.Unix(signed(v)/perSecond, signed(v)%perSecond*int64(tick))
 	}
 }
 

@@ -2,7 +2,9 @@ package xlsx
 
 import (
 	"cmp"
+	"math"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -38,11 +40,13 @@ func readSheet(book *excelize.File, name string) ([][]string, error) {
 	if props, err := book.GetWorkbookProps(); err == nil && props.Date1904 != nil && *props.Date1904 {
 		s.epoch = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
 	}
-	for i, row := range rows {
-		for j, stored := range row {
-			if row[j], err = s.text(i, j, stored); err != nil {
-				return nil, damaged(err)
-			}
+	width := 0
+	for _, row := range rows {
+		width = max(width, len(row))
+	}
+	for j := range width {
+		if err := s.readColumn(rows, j); err != nil {
+			return nil, damaged(err)
 		}
 	}
 	return rows, s.spreadMerged(rows)
@@ -77,37 +81,58 @@ func storedValues(book *excelize.File, name string) ([][]string, error) {
 	return rows, nil
 }
 
-func (s sheet) text(i, j int, stored string) (string, error) {
-	value, ok := table.ParseNumber(stored)
-	if !ok {
-		return stored, nil
+// readColumn heeds a format only if it suits the whole column: one fraction shows that 07 is no id, and 25 hours that 1:30 is no time of day.
+func (s sheet) readColumn(rows [][]string, j int) error {
+	type number struct {
+		row    int
+		cell   string
+		value  float64
+		format format
 	}
-	cell, err := excelize.CoordinatesToCellName(j+1, i+1)
-	if err != nil {
-		return "", err
-	}
-	switch kind, err := s.book.GetCellType(s.name, cell); {
-	case err != nil:
-		return "", err
-	case kind == excelize.CellTypeBool:
-		return s.book.GetCellValue(s.name, cell)
-	case kind != excelize.CellTypeNumber && kind != excelize.CellTypeUnset:
-		return stored, nil
-	}
-	style, err := s.book.GetCellStyle(s.name, cell)
-	if err != nil {
-		return "", err
+	var numbers []number
+	unsuited := map[format]bool{}
+	for i, row := range rows {
+		if j >= len(row) {
+			continue
+		}
+		value, ok := table.ParseNumber(row[j])
+		if !ok {
+			continue
+		}
+		cell, errCell := excelize.CoordinatesToCellName(j+1, i+1)
+		kind, errKind := s.book.GetCellType(s.name, cell)
+		style, err := s.book.GetCellStyle(s.name, cell)
+		if err := cmp.Or(errCell, errKind, err); err != nil {
+			return err
+		}
+		switch f := s.format(style); kind {
+		case excelize.CellTypeBool:
+			row[j] = strings.ToUpper(strconv.FormatBool(value != 0))
+		case excelize.CellTypeNumber, excelize.CellTypeUnset:
+			numbers = append(numbers, number{i, cell, value, f})
+			if f == padded && value != math.Trunc(value) || f == clock && (value < 0 || value >= 1) {
+				unsuited[f] = true
+			}
+		}
 	}
 	const lastDay = 2958466 // the end of the year 9999
-	switch f := s.format(style); {
-	case f == padded:
-		return s.book.GetCellValue(s.name, cell)
-	case f == clock && value >= 0 && value < 1:
-		return s.moment(value).Format("15:04:05.999"), nil
-	case f == date && value >= 0 && value < lastDay:
-		return s.moment(value).Format("2006-01-02T15:04:05.999"), nil
+	for _, n := range numbers {
+		text := table.Unambiguous(n.value)
+		switch {
+		case unsuited[n.format]:
+		case n.format == padded:
+			var err error
+			if text, err = s.book.GetCellValue(s.name, n.cell); err != nil {
+				return err
+			}
+		case n.format == clock:
+			text = s.moment(n.value).Format("15:04:05.999")
+		case n.format == date && n.value >= 0 && n.value < lastDay:
+			text = s.moment(n.value).Format("2006-01-02T15:04:05.999")
+		}
+		rows[n.row][j] = text
 	}
-	return table.Unambiguous(value), nil
+	return nil
 }
 
 func (s sheet) moment(days float64) time.Time {
@@ -116,6 +141,8 @@ func (s sheet) moment(days float64) time.Time {
 
 // literals matches the parts of a number format that are shown as they stand.
 var literals = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
+
+var elapsedTime = regexp.MustCompile(`\[(h+|m+|s+)\]`)
 
 func (s sheet) format(style int) format {
 	f, known := s.formats[style]
@@ -145,7 +172,7 @@ func builtInFormat(id int) format {
 
 func customFormat(code string) format {
 	code = strings.ToLower(code)
-	elapsed := strings.Contains(code, "[h") // A duration stays a number of days.
+	elapsed := elapsedTime.MatchString(code) // A duration stays a number of days.
 	switch code = literals.ReplaceAllString(code, ""); {
 	case elapsed || strings.Contains(code, "standard"):
 	case strings.ContainsAny(code, "yd"):

@@ -71,6 +71,21 @@ site string north|north
 	}
 }
 
+func TestAFormatCannotChangeNumbers(t *testing.T) {
+	for _, format := range []string{"00", "000", "[mm]:ss", "[ss]", "[h]:mm", "h:mm:ss", "mm:ss"} {
+		book := excelize.NewFile()
+		if err := errors.Join(
+			book.SetSheetCol("Sheet1", "A1", &[]any{"x", 0.25, 7, "#SPILL!", 7.125, "#GETTING_DATA"}),
+			book.SetCellStyle("Sheet1", "A2", "A6", pukit.Must(book.NewStyle(&excelize.Style{CustomNumFmt: &format}))),
+		); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := read(t, book, pukit.ReadOptions{}); got != "x float 0.25|7||7.125|\n" {
+			t.Errorf("%s: got %q, %v", format, got, err)
+		}
+	}
+}
+
 func TestChoosingASheet(t *testing.T) {
 	book := excelize.NewFile()
 	add := func(sheet string, value int) {
