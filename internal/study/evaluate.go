@@ -172,6 +172,9 @@ func (j judge) evaluate(method string, probabilities []float64, called []bool) (
 	if data.Inferred != nil {
 		return e, nil
 	}
+	if report.Measures[metric.AUC].Low >= 1 {
+		e.warn("the AUC of 1 is a ceiling and no measurement: labeled rows rank higher than random labeling and a prior of %.2g allow, so every metric flatters", j.prior.Value)
+	}
 	if runs := j.findings.Runs; runs.Alarm {
 		e.warn("every measure assumes random labeling, but these labels come in runs: %s. The measures hold only if labeled runs look like the other positives", runs.Evidence)
 	}

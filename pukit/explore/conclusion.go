@@ -47,10 +47,10 @@ func (r *Report) onLabels() string {
 	text := fmt.Sprintf("%s of the %s are labeled, and the data was read as %s. %s",
 		display.Count(r.Data.Labeled()), display.Plural(r.Data.Rows(), "row"), r.Data.Sampling(), r.Diagnosis.Verdict)
 	switch {
-	case r.Diagnosis.ByFeatures:
+	case r.Diagnosis.ByFeatures && !r.Diagnosis.Sequential:
 		text += " So the scores may flatter every learner, and the estimates of the prior may be too low."
 	case r.Diagnosis.Sequential:
-		text += " So the scores hold only if the labeled runs look like the other positives."
+		text += " So learners are scored against the classes that a hidden Markov model infers, and the scores share its errors."
 	}
 	return strings.TrimSpace(text)
 }
@@ -66,6 +66,9 @@ func (r *Report) onLearners() string {
 	switch {
 	case auc <= 0.55 || low <= 0.5:
 		strength = "No learner is clearly better than guessing, so do not rely on the prior or on the likeliest rows."
+	case low >= 1:
+		return fmt.Sprintf("%s ranks first, but how good it is cannot be told. The labeled rows rank higher than the prior allows under random labeling, "+
+			"so its AUC of 1 is only a ceiling.", best.Method())
 	case auc < 0.7:
 		strength = "The features tell positives from negatives only weakly."
 	case auc < 0.85:
@@ -88,12 +91,12 @@ func (r *Report) onLearners() string {
 		text += ", but " + strings.Join(near[:last], ", ") + " and " + near[last] + " may be as good"
 	}
 	if len(best.Warnings()) > 0 && !best.Degenerate() {
-		text += ". That score leans on the prior and on random labeling, and the warnings beside it put it in doubt"
+		text += ". That score leans on the prior and on how the labels were given, and the warnings beside it put it in doubt"
 	}
 	if best.Degenerate() {
-		return text + ". At a threshold of 0.5 it puts nearly every row in one class, so use its ranking and not its classes."
+		return text + ". At its own threshold it puts nearly every row in one class, so use its ranking and not its classes."
 	}
-	return text + fmt.Sprintf(". At a threshold of 0.5 it finds %s of the held-out labeled rows.", percent(best.Value(pukit.Recall)))
+	return text + fmt.Sprintf(". At its own threshold it finds an estimated %s of the positives.", percent(best.Value(pukit.Recall)))
 }
 
 func (r *Report) onPrior() string {
@@ -101,7 +104,11 @@ func (r *Report) onPrior() string {
 		return ""
 	}
 	byPrior := func(a, b pukit.PriorEstimate) int { return cmp.Compare(a.Prior, b.Prior) }
-	low, high := slices.MinFunc(r.Estimates, byPrior), slices.MaxFunc(r.Estimates, byPrior)
+	estimates := r.Estimates
+	if r.Diagnosis.Prior.Prior != 0 {
+		estimates = append(slices.Clip(estimates), r.Diagnosis.Prior)
+	}
+	low, high := slices.MinFunc(estimates, byPrior), slices.MaxFunc(estimates, byPrior)
 	text := fmt.Sprintf("Estimates of the share of positives run from %s (%s) to %s (%s).", percent(low.Prior), low.Method, percent(high.Prior), high.Method)
 	if high.Prior > 1.5*low.Prior {
 		text += " They disagree, so the data does not settle it: use what you know from elsewhere."

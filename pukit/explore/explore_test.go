@@ -60,6 +60,13 @@ func TestAReportShowsItsFiguresAndKeepsNamesAsText(t *testing.T) {
 		fmt.Sprintf("and %d rows (", changes.Nrow()), "the share of positives is 33%")
 }
 
+func TestAPriorThatTheLabelsRefuteIsNoPerfectScore(t *testing.T) {
+	data := pukit.Must(pukit.FromFrame(table(4), pukit.Columns{Label: "label", Ignore: []string{"class"}}))
+	report := explore.Report{Data: data, Tuning: pukit.Must(pukit.Tune{Learners: []pukit.Learner{pukit.MLR{Prior: 0.7}}}.Run(data))}
+	expectIn(t, report.Conclusion().String(), "how good it is cannot be told")
+	expectIn(t, strings.Join(report.Tuning.Warnings, " "), "a ceiling and no measurement")
+}
+
 func TestTheConclusionOwnsUpToATableWithNoSignal(t *testing.T) {
 	data := pukit.Must(pukit.FromFrame(table(1e-9), pukit.Columns{Label: "label", Ignore: []string{"class"}}))
 	report := explore.Report{Data: data, Tuning: pukit.Must(pukit.Tune{Learners: []pukit.Learner{pukit.MLR{Prior: 0.3}}}.Run(data))}
