@@ -36,16 +36,7 @@ func (m *Model) Likeliest(frame dataframe.DataFrame, data *Data, n int) (datafra
 	if err != nil {
 		return frames.Failed(err)
 	}
-	probabilities := added[0].Numbers
-	ranks := probabilities
-	if last := added[len(added)-1]; last.Name == "posterior" {
-		ranks = last.Numbers
-	}
-	rows := slices.DeleteFunc(vec.Span(0, data.Rows()), func(row int) bool { return data.rows.Labels[row] })
-	slices.SortStableFunc(rows, func(a, b int) int {
-		return cmp.Or(cmp.Compare(ranks[b], ranks[a]), cmp.Compare(probabilities[b], probabilities[a]))
-	})
-	rows = rows[:min(n, len(rows))]
+	rows := m.likeliest(data, added[0].Numbers, n)
 	for j, c := range added {
 		added[j].Numbers = vec.Pick(c.Numbers, rows)
 	}
@@ -54,6 +45,18 @@ func (m *Model) Likeliest(frame dataframe.DataFrame, data *Data, n int) (datafra
 		places.Numbers = append(places.Numbers, float64(row+1))
 	}
 	return frames.WithColumns(frame.Subset(rows), append(added, places)), nil
+}
+
+func (m *Model) likeliest(data *Data, probabilities []float64, n int) []int {
+	ranks := probabilities
+	if m.fitted.TrainedOn(data.sample()) {
+		ranks = m.Posteriors()
+	}
+	rows := slices.DeleteFunc(vec.Span(0, data.Rows()), func(row int) bool { return data.rows.Labels[row] })
+	slices.SortStableFunc(rows, func(a, b int) int {
+		return cmp.Or(cmp.Compare(ranks[b], ranks[a]), cmp.Compare(probabilities[b], probabilities[a]))
+	})
+	return rows[:min(n, len(rows))]
 }
 
 func (m *Model) annotations(frame dataframe.DataFrame, data *Data) ([]table.Column, error) {

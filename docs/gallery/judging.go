@@ -23,6 +23,7 @@ func judgingFigures() map[string]*plots.Figure {
 	return map[string]*plots.Figure{
 		"evaluation":      plots.Grid(3, plots.ROC(judged...), plots.PrecisionRecall(judged...), plots.Calibration(judged...)).Size(10, 3.9),
 		"importance":      plots.Importance(pukit.Must(pukit.Importance{}.Of(fit(pukit.NNPU{Prior: 0.3}, parts.Train), parts.Test))).Size(5.6, 2.2),
+		"dependence":      plots.PartialDependence(pukit.Must(fit(pukit.NNPU{Prior: 0.3}, parts.Train).PartialDependence(parts.Train))).Size(7, 2.8),
 		"prior-estimates": plots.PriorEstimates(estimates...).MarkX("true prior", 0.3).Size(5.6, 2.4),
 		"early-stopping":  plots.Training(fit(overfitting, clouds)).Size(5.6, 4),
 	}
