@@ -24,7 +24,7 @@ func PartialDependence(frame dataframe.DataFrame) *Figure {
 	for _, name := range all[:min(len(all), mostFeatures)] {
 		rows := slices.DeleteFunc(upTo(len(names)), func(row int) bool { return names[row] != name })
 		if !math.IsNaN(xs[rows[0]]) {
-			curve := chart.Series{Name: name, X: pick(xs, rows), Y: pick(ys, rows), Style: chart.Nth(0)}
+			curve := chart.Series{X: pick(xs, rows), Y: pick(ys, rows), Style: chart.Nth(0)}
 			panels = append(panels, &Figure{chart: chart.Lines{X: chart.Axis{Label: name}, Y: chart.Unit("mean probability"), Series: []chart.Series{curve}}.Figure()})
 			continue
 		}

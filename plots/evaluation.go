@@ -1,20 +1,18 @@
 package plots
 
 import (
-	"strings"
-
-	"github.com/pukit-go/pukit/internal/infer/metric"
-
 	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/go-gota/gota/dataframe"
 
 	"github.com/pukit-go/pukit/internal/chart"
 	"github.com/pukit-go/pukit/internal/display"
+	"github.com/pukit-go/pukit/internal/infer/metric"
 	"github.com/pukit-go/pukit/pukit"
 )
 

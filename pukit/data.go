@@ -1,8 +1,6 @@
 package pukit
 
 import (
-	"github.com/pukit-go/pukit/internal/table"
-
 	"errors"
 	"fmt"
 	"slices"
@@ -12,6 +10,7 @@ import (
 	"github.com/pukit-go/pukit/internal/display"
 	"github.com/pukit-go/pukit/internal/frames"
 	"github.com/pukit-go/pukit/internal/sample"
+	"github.com/pukit-go/pukit/internal/table"
 	"github.com/pukit-go/pukit/internal/vec"
 )
 

@@ -3,12 +3,11 @@ package pukit
 import (
 	"crypto/sha256"
 	"fmt"
-
-	"github.com/pukit-go/pukit/internal/learn/linear"
-
 	"math"
 	"strings"
 	"testing"
+
+	"github.com/pukit-go/pukit/internal/learn/linear"
 )
 
 // loadScorer reads a model file of one column around the scorer.

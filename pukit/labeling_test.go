@@ -1,9 +1,6 @@
 package pukit
 
 import (
-	"github.com/pukit-go/pukit/internal/sample"
-	"github.com/pukit-go/pukit/internal/vec"
-
 	"fmt"
 	"math"
 	"slices"
@@ -11,6 +8,9 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/pukit-go/pukit/internal/sample"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // runsOfPositives has sequences of 10 negatives and then a run of positives. Feature x1 is noise and x2 shows the class.

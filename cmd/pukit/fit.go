@@ -12,17 +12,18 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pukit-go/pukit/internal/model"
 	"github.com/pukit-go/pukit/pukit"
 )
 
 type fitCommand struct {
 	logFlags
-	method, out   string
-	threshold     thresholdFlag
-	prior         float64
-	settings      []string
-	seed          int
-	noCache, json bool
+	method, out          string
+	threshold            thresholdFlag
+	prior                float64
+	settings             []string
+	seed                 int
+	noCache, json, force bool
 
 	warnings []string
 }
@@ -40,10 +41,11 @@ func newFitCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.out, "out", "", "write the model to this `FILE` (required)")
+	flags.BoolVar(&f.force, "force", false, "replace --out even if it is not a model")
 	flags.StringVar(&f.method, "method", "auto", "the learner's `NAME`: "+methodNames())
 	flags.Float64Var(&f.prior, "prior", 0, "the share `P` of positives in the population (default: estimated)")
 	flags.StringArrayVar(&f.settings, "set", nil, "a setting of the learner as `NAME=VALUE`, such as Steps=800 or Noise=off; may be repeated")
-	f.threshold.addTo(cmd, "own, which is half unless auto sets another")
+	f.threshold.addTo(cmd, "own, which is half unless the learner sets another")
 	flags.IntVar(&f.seed, "seed", 0, "fixes every random draw")
 	flags.BoolVar(&f.noCache, "no-cache", false, "train even if this fit is stored, and do not store it")
 	flags.BoolVar(&f.json, "json", false, "print the summary as JSON")
@@ -60,7 +62,7 @@ func (f *fitCommand) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(f.threshold.parse(), checkDestination(f.out, path), checkDestination(f.out, f.events)); err != nil {
+	if err := cmp.Or(f.threshold.parse(), checkDestination(f.out, path), checkDestination(f.out, f.events), f.checkReplaceable()); err != nil {
 		return err
 	}
 	frame, err := pukit.ReadFile(path, f.read)
@@ -126,6 +128,22 @@ func checkDestination(out, input string) error {
 		return fmt.Errorf("--out is %q, which is not a file; name a file such as model.pukit", out)
 	case outErr == nil && inputErr == nil && os.SameFile(existing, source):
 		return fmt.Errorf("--out is %s, the data itself; name another file", out)
+	}
+	return nil
+}
+
+// checkReplaceable keeps a mistyped --out from destroying a file, and a locked folder from wasting a fit.
+func (f *fitCommand) checkReplaceable() error {
+	target, _ := filepath.EvalSymlinks(f.out)
+	probe, err := os.CreateTemp(filepath.Dir(cmp.Or(target, f.out)), ".pukit")
+	if err != nil {
+		return fmt.Errorf("--out is %s, but its folder cannot be written (%w); name another", f.out, errors.Unwrap(err))
+	}
+	if err := errors.Join(probe.Close(), os.Remove(probe.Name())); err != nil || f.force || target == "" {
+		return err
+	}
+	if !model.Replaceable(target) {
+		return fmt.Errorf("--out is %s, which exists and is not a pukit model; name another file, or give --force to replace it", f.out)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -174,6 +175,48 @@ func TestNoValueIsDroppedSilently(t *testing.T) {
 	}
 	if _, err := execute(t, append(args, "--positive", "likely")...); err == nil || !strings.Contains(err.Error(), `is "likely"`) {
 		t.Errorf("with a value that no row holds: %v", err)
+	}
+}
+
+func TestFitReplacesOnlyAModel(t *testing.T) {
+	path, _ := saved(t, datasets.Gaussians{Positives: 50, Negatives: 50}, pukit.AtRandom{Frequency: 0.4})
+	const precious = "a,b\n1,2\n"
+	other, link := written(t, precious), filepath.Join(t.TempDir(), "link")
+	if err := os.Symlink(other, link); err != nil {
+		t.Fatal(err)
+	}
+	fit := []string{"fit", path, "--label", "label", "--truth", "class", "--method", "mlr", "--out", link}
+	if _, err := execute(t, fit...); err == nil || !strings.Contains(err.Error(), "--force") || string(pukit.Must(os.ReadFile(other))) != precious {
+		t.Errorf("over a table: %v", err)
+	}
+	for _, args := range [][]string{append(fit, "--force"), fit} {
+		if _, err := execute(t, args...); err != nil {
+			t.Error(err)
+		}
+		if _, err := pukit.LoadModel(other); err != nil {
+			t.Errorf("the link was not followed: %v", err)
+		}
+	}
+}
+
+func TestPredictKeepsColumns(t *testing.T) {
+	path, _ := saved(t, datasets.Gaussians{Positives: 50, Negatives: 50}, pukit.AtRandom{Frequency: 0.4})
+	model, _ := fitted(t, path, "--method", "mlr")
+	fresh := written(t, "id,class,x1,x2\n007,=1+1,0,0\n012,b,3,3\n")
+	out, err := execute(t, "predict", model, fresh, "--keep", "ID,class")
+	if !regexp.MustCompile(`^id,class_2,probability,class\n007,'=1\+1,[-e.\d]+,0\n012,b,[.\d]+,1\n$`).MatchString(out) {
+		t.Errorf("got %q, %v", out, err)
+	}
+	if _, err := execute(t, "predict", model, fresh, "--keep", "name"); err == nil || !strings.Contains(err.Error(), `--keep names "name"`) {
+		t.Errorf("with a column that is not there: %v", err)
+	}
+}
+
+func TestOneErrorNamesEveryUnusableColumn(t *testing.T) {
+	path := written(t, "label,x,it's,\"a,b\"\n1,1,1,1\n0,2,two,2\n0,3,3,three\n0,4,4,4\n")
+	_, err := execute(t, "fit", path, "--label", "label", "--out", path+".pukit")
+	if err == nil || !strings.Contains(err.Error(), `"two"`) || !strings.Contains(err.Error(), `"three"`) || !strings.HasSuffix(err.Error(), `--ignore 'it'\''s,"a,b"'`) {
+		t.Errorf("got %v", err)
 	}
 }
 

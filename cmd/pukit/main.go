@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -18,16 +20,25 @@ import (
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
-	err := newRootCommand().ExecuteContext(ctx)
+	root := newRootCommand()
+	// Reading and scoring do not watch the context. These commands have no server or kernel to shut down.
+	if cmd, _, err := root.Find(os.Args[1:]); err == nil && slices.Contains([]string{"fit", "predict", "events"}, cmd.Name()) {
+		context.AfterFunc(ctx, func() { time.AfterFunc(500*time.Millisecond, exitInterrupted) })
+	}
+	err := root.ExecuteContext(ctx)
 	switch {
 	case err == nil:
 	case ctx.Err() != nil:
-		fmt.Fprintln(os.Stderr, "pukit: interrupted")
-		os.Exit(130)
+		exitInterrupted()
 	default:
 		fmt.Fprintln(os.Stderr, "pukit:", strings.TrimPrefix(err.Error(), "pukit: "))
 		os.Exit(1)
 	}
+}
+
+func exitInterrupted() {
+	fmt.Fprintln(os.Stderr, "pukit: interrupted")
+	os.Exit(130)
 }
 
 func newRootCommand() *cobra.Command {

@@ -1,18 +1,22 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
 	"fmt"
+	"slices"
 
+	"github.com/go-gota/gota/dataframe"
 	"github.com/spf13/cobra"
 
+	"github.com/pukit-go/pukit/internal/table"
+	"github.com/pukit-go/pukit/internal/vec"
 	"github.com/pukit-go/pukit/pukit"
 )
 
 func newPredictCommand() *cobra.Command {
 	var read pukit.ReadOptions
 	var threshold thresholdFlag
+	var keep []string
 	cmd := &cobra.Command{
 		Use:   "predict MODEL FILE",
 		Short: "Score the rows of a table with a saved model",
@@ -28,6 +32,10 @@ The model finds its columns by name and ignores all others; no labels are needed
 			if err != nil {
 				return err
 			}
+			kept, err := keptColumns(frame, keep)
+			if err != nil {
+				return err
+			}
 			data, err := model.DataFrom(frame)
 			if err != nil {
 				return err
@@ -37,18 +45,16 @@ The model finds its columns by name and ignores all others; no labels are needed
 				return err
 			}
 			printWarnings(cmd, data.Warnings())
-			out := bufio.NewWriter(cmd.OutOrStdout())
-			fmt.Fprintln(out, "probability,class")
-			for _, p := range probabilities {
-				class := 0
-				if p > model.Threshold() {
-					class = 1
-				}
-				fmt.Fprintf(out, "%v,%d\n", p, class)
+			classes := vec.Indicator(vec.Map(probabilities, func(p float64) bool { return p > model.Threshold() }))
+			scores := []table.Column{{Name: "probability", Numbers: probabilities}, {Name: "class", Numbers: classes}}
+			columns := slices.Concat(scores, kept)
+			for j, name := range table.UniqueNames(vec.Map(columns, func(c table.Column) string { return c.Name })) {
+				columns[j].Name = name
 			}
-			return out.Flush()
+			return table.Write(cmd.OutOrStdout(), slices.Concat(columns[len(scores):], columns[:len(scores)]), ',')
 		},
 	}
+	cmd.Flags().StringSliceVar(&keep, "keep", nil, "`COLS` to copy to the output, such as an id")
 	threshold.addTo(cmd, "the one that the model was saved with")
 	addReadFlags(cmd, &read)
 	return cmd
@@ -60,4 +66,15 @@ func load(path string, threshold *thresholdFlag) (*pukit.Model, error) {
 		return nil, err
 	}
 	return threshold.apply(model)
+}
+
+func keptColumns(frame dataframe.DataFrame, names []string) (kept []table.Column, err error) {
+	for _, name := range names {
+		j := table.FindName(frame.Names(), name)
+		if j < 0 {
+			return nil, fmt.Errorf("--keep names %s, but the columns are %s", table.Quote(name), table.List(frame.Names()))
+		}
+		kept = append(kept, table.ColumnsOf(frame.Select(j))...)
+	}
+	return kept, nil
 }

@@ -1,8 +1,6 @@
 package cache
 
 import (
-	"github.com/pukit-go/pukit/internal/cache/disk"
-
 	"bytes"
 	"fmt"
 	"math"
@@ -13,6 +11,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/pukit-go/pukit/internal/cache/disk"
 )
 
 func useFolder(t *testing.T) string {

@@ -1,14 +1,14 @@
 package cache
 
 import (
-	"github.com/pukit-go/pukit/internal/cache/disk"
-
 	"bufio"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
+
+	"github.com/pukit-go/pukit/internal/cache/disk"
 )
 
 // SizeVariable names the environment variable that caps the cache, in megabytes.

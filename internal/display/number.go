@@ -1,12 +1,12 @@
 package display
 
 import (
-	"github.com/dustin/go-humanize"
-
 	"math"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/dustin/go-humanize"
 )
 
 // Number formats x to four significant digits, keeping every digit of its whole part.

@@ -1,13 +1,13 @@
 package display
 
 import (
-	"github.com/mattn/go-runewidth"
-
 	"fmt"
 	"html"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mattn/go-runewidth"
 )
 
 // Clean makes users' text safe to print on one line. Control characters, marks

@@ -1,16 +1,52 @@
 package frames
 
 import (
+	"cmp"
+	"encoding/csv"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/pukit-go/pukit/internal/display"
 	"github.com/pukit-go/pukit/internal/sample"
 	"github.com/pukit-go/pukit/internal/table"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // maxCategories limits the values of one category, each of which becomes a column of the learner's input.
 const maxCategories = 1000
+
+// addFeatures names every unusable column in one error, so that one correction is enough.
+func (s source) addFeatures(d *sample.Sample, columns []table.Column, roles map[string]string, forFitting bool) error {
+	var names []string
+	var errs []error
+	for _, c := range columns {
+		if err := s.addFeature(d, c, roles[c.Name] == "Categories", forFitting); err != nil {
+			names, errs = append(names, c.Name), append(errs, err)
+		}
+	}
+	if len(errs) < 2 || !forFitting {
+		return cmp.Or(errs...)
+	}
+	const mostShown = 10
+	reasons := vec.Map(errs[:min(len(errs), mostShown)], func(err error) string { return strings.TrimPrefix(err.Error(), "pukit: ") })
+	return fmt.Errorf("pukit: %d columns cannot be used:\n  %s\nTo leave them all out: --ignore %s", len(errs), strings.Join(reasons, "\n  "), flagValue(names))
+}
+
+var plainInShell = regexp.MustCompile(`^[\pL\pN_.,-]*$`)
+
+// flagValue writes a list so that it can be pasted into a shell.
+func flagValue(names []string) string {
+	var line strings.Builder
+	_ = csv.NewWriter(&line).WriteAll([][]string{names}) // a Builder does not fail
+	value := display.Clean(strings.TrimSuffix(line.String(), "\n"))
+	if plainInShell.MatchString(value) {
+		return value
+	}
+	return "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"
+}
 
 // addFeature adds a column to d as numbers or as a category, or sets it aside with a warning.
 func (s source) addFeature(d *sample.Sample, c table.Column, isCategory, forFitting bool) error {

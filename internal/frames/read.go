@@ -198,10 +198,8 @@ func (s source) dataWith(labels []bool, columns sample.Roles) (*sample.Sample, e
 	}
 	// Rows that are only to be scored are not judged: the model decides what their columns are.
 	forFitting := columns.Label != "" || columns.Class != "" || d.Labeled() > 0
-	for _, c := range features {
-		if err := s.addFeature(d, c, roles[c.Name] == "Categories", forFitting); err != nil {
-			return nil, err
-		}
+	if err := s.addFeatures(d, features, roles, forFitting); err != nil {
+		return nil, err
 	}
 	if len(d.Features) == 0 && len(d.Warnings) > 0 {
 		return nil, fmt.Errorf("pukit: no feature column is left: %s", d.Warnings[0])

@@ -1,16 +1,15 @@
 package frames
 
 import (
-	"github.com/pukit-go/pukit/internal/sample"
-	"github.com/pukit-go/pukit/internal/vec"
-
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/pukit-go/pukit/internal/numeric"
+	"github.com/pukit-go/pukit/internal/sample"
 	"github.com/pukit-go/pukit/internal/table"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // A coding is the distinct values of a column of labels or classes.

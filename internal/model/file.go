@@ -2,6 +2,7 @@ package model
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -9,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/google/renameio/v2"
 )
@@ -40,13 +42,25 @@ func (m *Model) Save(path string) error {
 	if err != nil {
 		return err
 	}
-	if err := renameio.WriteFile(path, append(content, '\n'), 0o666); err != nil {
+	target, _ := filepath.EvalSymlinks(path)
+	if err := renameio.WriteFile(cmp.Or(target, path), append(content, '\n'), 0o666); err != nil {
 		if failed, ok := errors.AsType[*os.PathError](err); ok {
 			err = failed.Err // its path is that of a temporary file
 		}
 		return fmt.Errorf("pukit: the model cannot be saved as %s: %w", path, err)
 	}
 	return nil
+}
+
+// Replaceable reports whether a file is empty or opens as a model does, damaged or not.
+func Replaceable(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	head, err := io.ReadAll(io.LimitReader(file, 64))
+	return err == nil && (len(head) == 0 || bytes.Contains(head, []byte(`"pukit-model"`)))
 }
 
 // Load reads a file that [Model.Save] wrote, in this or any earlier release.

@@ -22,7 +22,6 @@ import (
 	"slices"
 
 	"github.com/pukit-go/pukit/internal/bench/cpu"
-
 	"github.com/pukit-go/pukit/internal/install/python"
 	"github.com/pukit-go/pukit/internal/learn/boost"
 	"github.com/pukit-go/pukit/internal/numeric"

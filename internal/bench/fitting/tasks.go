@@ -3,8 +3,6 @@
 package main
 
 import (
-	"github.com/pukit-go/pukit/internal/bench/cpu"
-
 	"encoding/json"
 	"fmt"
 	"os"
@@ -18,6 +16,7 @@ import (
 	"github.com/gomlx/go-xla/pkg/pjrt"
 
 	"github.com/pukit-go/pukit/datasets"
+	"github.com/pukit-go/pukit/internal/bench/cpu"
 	"github.com/pukit-go/pukit/pukit"
 )
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/pukit-go/pukit/internal/bench/cpu"
-
 	"github.com/pukit-go/pukit/pukit"
 )
 

@@ -27,7 +27,6 @@ import (
 	"time"
 
 	"github.com/pukit-go/pukit/internal/bench/cpu"
-
 	"github.com/pukit-go/pukit/internal/install/home"
 	"github.com/pukit-go/pukit/internal/install/python"
 	"github.com/pukit-go/pukit/pukit"

@@ -2,10 +2,9 @@
 package bias
 
 import (
-	"github.com/pukit-go/pukit/internal/infer/trust"
-
 	"fmt"
 
+	"github.com/pukit-go/pukit/internal/infer/trust"
 	"github.com/pukit-go/pukit/internal/numeric"
 	"github.com/pukit-go/pukit/internal/sample"
 )

@@ -1,10 +1,10 @@
 package bias
 
 import (
-	"github.com/pukit-go/pukit/internal/sample"
-
 	"math/rand/v2"
 	"testing"
+
+	"github.com/pukit-go/pukit/internal/sample"
 )
 
 // inRuns makes sequences whose class flips every 50 rows, and labels each positive with the chance that propensity gives.

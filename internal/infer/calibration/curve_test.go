@@ -5,12 +5,10 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/diff/fd"
-
-	"github.com/pukit-go/pukit/internal/xla/engine/enginetest"
-
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/pukit-go/pukit/internal/numeric"
+	"github.com/pukit-go/pukit/internal/xla/engine/enginetest"
 )
 
 func TestTheCurvesLossMatchesItsDefinition(t *testing.T) {

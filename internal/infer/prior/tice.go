@@ -1,15 +1,14 @@
 package prior
 
 import (
-	"fmt"
-
-	"github.com/pukit-go/pukit/internal/sample"
-
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/pukit-go/pukit/internal/sample"
 )
 
 // TIcEFolds is the number of folds that TIcE takes.

@@ -2,16 +2,14 @@
 package trust
 
 import (
+	"fmt"
+	"math"
 	"slices"
 	"strings"
 
-	"github.com/pukit-go/pukit/internal/display"
-
-	"fmt"
-	"math"
-
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/pukit-go/pukit/internal/display"
 	"github.com/pukit-go/pukit/internal/infer/prior"
 	"github.com/pukit-go/pukit/internal/infer/threshold"
 	"github.com/pukit-go/pukit/internal/numeric"

@@ -1,8 +1,6 @@
 package auto
 
 import (
-	"github.com/pukit-go/pukit/internal/infer/trust"
-
 	"cmp"
 	"fmt"
 	"maps"
@@ -15,6 +13,7 @@ import (
 	"github.com/pukit-go/pukit/internal/infer/bias"
 	"github.com/pukit-go/pukit/internal/infer/prior"
 	"github.com/pukit-go/pukit/internal/infer/threshold"
+	"github.com/pukit-go/pukit/internal/infer/trust"
 	"github.com/pukit-go/pukit/internal/learn"
 	"github.com/pukit-go/pukit/internal/learn/custom"
 	"github.com/pukit-go/pukit/internal/learn/forest"

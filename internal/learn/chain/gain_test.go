@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/diff/fd"
-
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/pukit-go/pukit/internal/sample"

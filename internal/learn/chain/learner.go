@@ -1,8 +1,6 @@
 package chain
 
 import (
-	"github.com/pukit-go/pukit/internal/xla/engine"
-
 	"fmt"
 	"slices"
 
@@ -11,6 +9,7 @@ import (
 	"github.com/pukit-go/pukit/internal/learn/network"
 	"github.com/pukit-go/pukit/internal/sample"
 	"github.com/pukit-go/pukit/internal/vec"
+	"github.com/pukit-go/pukit/internal/xla/engine"
 )
 
 // Name is the label chain's.

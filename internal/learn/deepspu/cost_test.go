@@ -2,9 +2,6 @@ package deepspu
 
 import (
 	"cmp"
-
-	"github.com/pukit-go/pukit/internal/learn/network"
-
 	"encoding/json"
 	"maps"
 	"math"
@@ -14,6 +11,7 @@ import (
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
+	"github.com/pukit-go/pukit/internal/learn/network"
 	"github.com/pukit-go/pukit/internal/xla/engine"
 	"github.com/pukit-go/pukit/internal/xla/engine/enginetest"
 	"github.com/pukit-go/pukit/internal/xla/nn"

@@ -1,12 +1,11 @@
 package linear
 
 import (
-	"github.com/pukit-go/pukit/internal/infer/prior"
-
 	"cmp"
 	"fmt"
 	"slices"
 
+	"github.com/pukit-go/pukit/internal/infer/prior"
 	"github.com/pukit-go/pukit/internal/learn"
 	"github.com/pukit-go/pukit/internal/numeric"
 	"github.com/pukit-go/pukit/internal/sample"

@@ -1,8 +1,6 @@
 package compiled
 
 import (
-	"github.com/pukit-go/pukit/internal/cache/disk"
-
 	"context"
 	"fmt"
 	"os"
@@ -14,6 +12,7 @@ import (
 	"github.com/gomlx/gomlx/backends/xla"
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
+	"github.com/pukit-go/pukit/internal/cache/disk"
 	"github.com/pukit-go/pukit/internal/install/home"
 	"github.com/pukit-go/pukit/internal/xla/plugin"
 )

@@ -5,14 +5,13 @@
 package compiled
 
 import (
-	"github.com/pukit-go/pukit/internal/cache/disk"
-
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"os"
 	"path/filepath"
 
+	"github.com/pukit-go/pukit/internal/cache/disk"
 	"github.com/pukit-go/pukit/internal/install/home"
 )
 
