@@ -7,6 +7,8 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
+
+	"github.com/pukit-go/pukit/plots"
 )
 
 func TestPartialDependenceDrawsNumbersAndCategories(t *testing.T) {
@@ -16,11 +18,11 @@ func TestPartialDependenceDrawsNumbersAndCategories(t *testing.T) {
 		series.New([]string{"", "", "sand", "clay"}, series.String, "level"),
 		series.New([]float64{0.1, 0.4, 0.25, 0.75}, series.Float, "probability"),
 	)
-	text := PartialDependence(frame).String()
+	text := plots.PartialDependence(frame).String()
 	if !regexp.MustCompile(`(?s)from 0.1 at 1 to 0.4 at 3.*clay: 0.75.*sand: 0.25`).MatchString(text) {
 		t.Errorf("got %s", text)
 	}
-	if PartialDependence(frame.Drop("level")).Err() == nil {
+	if plots.PartialDependence(frame.Drop("level")).Err() == nil {
 		t.Error("a frame without levels was drawn")
 	}
 }

@@ -157,6 +157,18 @@ func TestAutosCorrectionForBiasReachesTheWholeModel(t *testing.T) {
 	expectAtLeast(t, "the correlation with the true propensities", stat.Correlation(found, drawn, nil), 0.9)
 }
 
+func TestABackgroundThatHidesThePriorGetsAThresholdWithoutOne(t *testing.T) {
+	for gap, undetermined := range map[float64]bool{1.2: true, 4: false} {
+		train, test := task(datasets.Gaussians{Gap: gap, Positives: 1000, Negatives: 19000}, 1, pukit.AtRandom{Frequency: 0.5}, pukit.Background{})
+		model := fitted(t, pukit.Auto{}, train)
+		if strings.Contains(strings.Join(model.Warnings(), " "), "undetermined") != undetermined || len(model.Alerts()) > 0 {
+			t.Errorf("gap %v: got\n%v", gap, model)
+		}
+		best := 0.5 + 0.5*math.Erf(gap/2/math.Sqrt2)
+		expectNear(t, "the balanced accuracy", pukit.Must(model.Score(test)).BalancedAccuracy, best, 0.06)
+	}
+}
+
 func TestAPriorThatIsTooHighIsNoSignOfBias(t *testing.T) {
 	for seed := range 4 {
 		train, test := task(datasets.Gaussians{Gap: 6, Positives: 270, Negatives: 630, Seed: seed}, seed, pukit.AtRandom{Frequency: 0.3})

@@ -56,5 +56,5 @@ func ExampleDiagnose() {
 	fmt.Println(diagnosis.Learner.Traits().Name)
 	// Output:
 	// The labels come in runs, beyond what the classes' own runs explain.
-	// Label chain
+	// Auto
 }

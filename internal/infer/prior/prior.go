@@ -28,12 +28,13 @@ const estimatedBy = "estimated by "
 
 // A Prior is the share of positives in the population, with its source.
 type Prior struct {
-	Value     float64
-	Low, High float64 // its range, or 0
-	Source    Source
-	By        string // the estimator, or else what the value is
-	NoSignal  bool   // the held-out scores behind it predict the labels no better than chance
-	Warnings  []string
+	Value        float64
+	Low, High    float64 // its range, or 0
+	Source       Source
+	By           string // the estimator, or else what the value is
+	NoSignal     bool   // the held-out scores behind it predict the labels no better than chance
+	Undetermined bool   // the value is no more than a guess, and the threshold does not rest on it
+	Warnings     []string
 }
 
 // Of returns the prior that a user gave, which is none for 0.

@@ -100,6 +100,25 @@ func For(data *sample.Sample, probabilities []float64, prior float64, isBalanced
 	return Set{Half: 0.5, Own: 0.5, BalancedAccuracy: balanced, F1: scaleOdds(bestF1(population)/2, 1/odds)}
 }
 
+// Youden needs no prior. It is the cut at which the share of labeled rows above it most exceeds that of the unlabeled ones: the
+// maximum of sensitivity plus specificity (maxSSS) of species distribution models.
+func Youden(data *sample.Sample, probabilities []float64) (cut float64) {
+	sorted, rows := slices.Clone(probabilities), make([]int, len(probabilities))
+	floats.Argsort(sorted, rows)
+	labeled, lead, best := float64(data.Labeled()), 0.0, 0.0
+	for i, row := range rows[:len(rows)-1] {
+		if data.Labels[row] {
+			lead -= 1 / labeled
+		} else {
+			lead += 1 / (float64(len(rows)) - labeled)
+		}
+		if lead > best && sorted[i] < sorted[i+1] {
+			best, cut = lead, (sorted[i]+sorted[i+1])/2
+		}
+	}
+	return cut
+}
+
 func scaleOdds(p, factor float64) float64 { return p * factor / (p*factor + (1 - p)) }
 
 // bestF1 is the highest expected F1 of calling the k likeliest rows positive. It sorts its argument.

@@ -61,7 +61,7 @@ func (f Fit) Alerts() (alerts []string) {
 		add("the estimated prior is %.3g, so almost no unlabeled row counts as positive. %s", p.Value, advice)
 	}
 	called := data.PopulationMean(vec.Indicator(threshold.Calls(f.Probabilities, f.Threshold)))
-	if odds := math.Abs(numeric.Logit(called) - numeric.Logit(p.Value)); p.Known() && p.Value <= nearlyAll && !f.Balanced && odds > math.Log(farOdds) {
+	if odds := math.Abs(numeric.Logit(called) - numeric.Logit(p.Value)); p.Known() && p.Value <= nearlyAll && !f.Balanced && !p.Undetermined && odds > math.Log(farOdds) {
 		add("the model calls %.3g%% of the training rows positive, though its prior is %.3g%%, so the classes or the prior are wrong; "+
 			"use the scores as a ranking, or try another threshold or prior", 100*called, 100*p.Value)
 	}

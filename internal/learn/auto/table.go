@@ -186,5 +186,23 @@ func allowForBias(job learn.Job, result learn.Result) (learn.Result, bias.Findin
 	result.Threshold = cmp.Or(allowance.Threshold, threshold.For(job.Data, result.Probabilities, result.Prior.Value, false).F1)
 	result = result.Calibrated(allowance.Line)
 	result.Prior, result.Propensities, result.Warnings = allowance.Prior, allowance.Propensities, append(result.Warnings, allowance.Warnings...)
-	return result, allowance.Finding
+	return withoutLeaningOnPrior(job.Data, result), allowance.Finding
+}
+
+// withoutLeaningOnPrior notices presence-background data that does not identify the prior. That takes a region of the features
+// that is purely positive, and there is none to speak of if even the labeled rows are hardly likelier positive than not.
+func withoutLeaningOnPrior(data *sample.Sample, result learn.Result) learn.Result {
+	labeled, _ := data.RowsByLabel()
+	const leastSure = 0.6
+	if !data.CaseControl || result.Prior.Source != prior.Estimated || stat.Mean(vec.Pick(result.Probabilities, labeled), nil) >= leastSure {
+		return result
+	}
+	result.Prior.Undetermined = true
+	result.Prior.Warnings = append(result.Prior.Warnings, "the prior is undetermined, as is usual for presence-background data: "+
+		"no region of the features is clearly all positive, so read the probabilities as a ranking; give the prior if you know it")
+	if cut := threshold.Youden(data, result.Probabilities); cut > 0 {
+		result.Threshold = cut
+		result.Warnings = append(result.Warnings, "the threshold needs no prior: it maximises held-out sensitivity plus specificity against the background (maxSSS)")
+	}
+	return result
 }
