@@ -13,7 +13,8 @@ import (
 
 // parseText returns the columns of a CSV file or one of its kin.
 func parseText(text string, o Options) ([]Column, error) {
-	skip := o.skipped(strings.Count(text, "\n") + 1)
+	lines := strings.Count(text, "\n") + 1
+	skip := o.skipped(lines)
 	sep := o.separator()
 	if declared := declaredSeparator(text); declared != 0 {
 		sep, skip[1] = cmp.Or(sep, declared), true
@@ -21,6 +22,13 @@ func parseText(text string, o Options) ([]Column, error) {
 	if sep == 0 {
 		var err error
 		if sep, err = detectSeparator(text, skip); err != nil {
+			return nil, err
+		}
+	}
+	if lines > MaxRows+sampleRows { // Count first: the records alone would take gigabytes.
+		rows := int64(-sampleRows)
+		err := eachRecord(text, sep, skip, MaxRows+sampleRows+1, func(record) { rows++ })
+		if err := cmp.Or(err, CheckSize(rows, 1)); err != nil {
 			return nil, err
 		}
 	}

@@ -17,28 +17,33 @@ type record struct {
 
 // splitRecords cuts text into at most limit records, without blank ones and
 // the lines in skip. On an error it also returns the records before it.
-func splitRecords(text string, sep byte, skip map[int]bool, limit int) ([]record, error) {
-	var records []record
-	for line := 1; text != "" && len(records) < limit; line++ {
+func splitRecords(text string, sep byte, skip map[int]bool, limit int) (records []record, err error) {
+	err = eachRecord(text, sep, skip, limit, func(r record) { records = append(records, r) })
+	return records, err
+}
+
+func eachRecord(text string, sep byte, skip map[int]bool, limit int, visit func(record)) error {
+	for line := 1; text != "" && limit > 0; line++ {
 		first, rest, _ := strings.Cut(text, "\n")
 		r := record{line, first}
 		if !skip[line] && strings.IndexByte(first, '"') >= 0 {
 			end, closed := recordEnd(text, sep)
 			if !closed {
-				return records, fmt.Errorf(`line %d opens a quote that is not closed at the end of a cell; close it, and write a quote inside a cell as ""`, line)
+				return fmt.Errorf(`line %d opens a quote that is not closed at the end of a cell; close it, and write a quote inside a cell as ""`, line)
 			}
 			r.text, rest = text[:end], text[min(end+1, len(text)):]
 			line += strings.Count(r.text, "\n")
 		}
 		if len(r.text) > MaxLineBytes {
-			return records, errLongLine(r.line)
+			return errLongLine(r.line)
 		}
 		if !skip[r.line] && !blank(r.text, sep) {
-			records = append(records, r)
+			visit(r)
+			limit--
 		}
 		text = rest
 	}
-	return records, nil
+	return nil
 }
 
 func blank(text string, sep byte) bool {

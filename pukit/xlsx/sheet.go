@@ -58,14 +58,25 @@ func storedValues(book *excelize.File, name string) ([][]string, error) {
 		return nil, damaged(err)
 	}
 	defer func() { _ = stream.Close() }()
-	var rows [][]string
+	// Until the sheet is known to be within the limits, only filled cells are kept: one in column XFD would bring 16,383 blanks.
+	type cell struct {
+		column int
+		text   string
+	}
+	var rows [][]cell
 	width := 0
 	for len(rows) < excelize.TotalRows && stream.Next() {
 		row, err := stream.Columns(excelize.Options{RawCellValue: true})
 		if err != nil {
 			return nil, damaged(err)
 		}
-		rows = append(rows, row)
+		var filled []cell
+		for j, text := range row {
+			if text != "" {
+				filled = append(filled, cell{j, text})
+			}
+		}
+		rows = append(rows, filled)
 		if width = max(width, len(row)); len(row) > 0 {
 			if err := table.CheckSize(int64(len(rows)), int64(width)); err != nil {
 				return nil, err
@@ -78,7 +89,16 @@ func storedValues(book *excelize.File, name string) ([][]string, error) {
 	for len(rows) > 0 && len(rows[len(rows)-1]) == 0 {
 		rows = rows[:len(rows)-1]
 	}
-	return rows, nil
+	whole := make([][]string, len(rows))
+	for i, filled := range rows {
+		if len(filled) > 0 {
+			whole[i] = make([]string, filled[len(filled)-1].column+1)
+		}
+		for _, c := range filled {
+			whole[i][c.column] = c.text
+		}
+	}
+	return whole, nil
 }
 
 // readColumn heeds a format only if it suits the whole column: one fraction shows that 07 is no id, and 25 hours that 1:30 is no time of day.
