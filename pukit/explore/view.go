@@ -55,7 +55,7 @@ var sections = []section{
 	{
 		"sensitivity", "How much hangs on the prior?",
 		"The best learner is fitted again under lower and higher priors. Where a curve is flat, the prior does not matter. " +
-			"The predicted share is the share of held-out rows whose probability is above 0.5.",
+			"The predicted share is the share of held-out rows whose probability is above the threshold.",
 		func(r *Report) []any { return []any{plots.Sensitivity(r.Sensitivity), r.Sensitivity} },
 	},
 	{
