@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/gomlx/gomlx/backends"
 
@@ -15,10 +16,7 @@ var ownFlags = os.Getenv("XLA_FLAGS")
 
 // Expected describes what decides the backend, without loading one. Results are cached under it.
 func Expected() string {
-	flags := ownFlags
-	if flags == Tuning { // inherited from another pukit
-		flags = ""
-	}
+	flags := strings.TrimSpace(strings.TrimPrefix(ownFlags, Tuning)) // another pukit may have put its own in front
 	if asked := os.Getenv(backends.ConfigEnvVar); asked != "" && asked != "xla" {
 		return asked + " " + flags
 	}
