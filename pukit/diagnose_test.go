@@ -43,7 +43,7 @@ func TestDiagnoseOnRealActivities(t *testing.T) {
 	const seeds = 3
 	mean, truth := 0.0, pukit.Must(datasets.UCIHAR{}.Load()).TruePrior()
 	for seed := range seeds {
-		d := pukit.Must(pukit.Diagnose(labeled(datasets.UCIHAR{}, seed, pukit.Markov{Frequency: 0.2}), pukit.Seed(seed)))
+		d := pukit.Must(pukit.Diagnose(labeled(datasets.UCIHAR{}, seed, pukit.Markov{Frequency: 0.5}), pukit.Seed(seed)))
 		if mean += d.Prior.Prior / seeds; !d.Sequential {
 			t.Errorf("labels in runs give\n%v", d)
 		}

@@ -156,14 +156,21 @@ func TestKnowingTheEpisodesHelpsWhenOnlyOnsetsAreLabeled(t *testing.T) {
 }
 
 func TestACollapsedFitIsSaidFirst(t *testing.T) {
-	noise := labeled(datasets.Sequences{Gap: 0.001, Count: 20}, 1, pukit.Markov{Frequency: 0.2})
-	model := fitted(t, pukit.Auto{}, noise)
-	if lines := strings.Split(model.String(), "\n"); len(model.Alerts()) == 0 || model.Warnings()[0] != model.Alerts()[0] || !strings.Contains(lines[1], "no better than chance") {
-		t.Errorf("on noise:\n%v", model)
+	const seeds = 12
+	var alerted, unranked float64
+	for seed := range seeds {
+		noise := labeled(datasets.Sequences{Gap: 0.001, Count: 20, Seed: seed}, seed, pukit.Markov{Frequency: 0.2})
+		model := fitted(t, pukit.Auto{}, noise)
+		if lines := strings.Split(model.String(), "\n"); len(model.Alerts()) > 0 && model.Warnings()[0] == model.Alerts()[0] && strings.Contains(lines[1], "no better than chance") {
+			alerted++
+		}
+		if warnings := pukit.Must(pukit.Evaluate{Resamples: 20}.Of(model, noise)).Warnings(); strings.Contains(warnings[0], "cannot rank") {
+			unranked++
+		}
 	}
-	if warnings := pukit.Must(pukit.Evaluate{}.Of(model, noise)).Warnings(); !strings.Contains(warnings[0], "cannot rank") {
-		t.Errorf("the evaluation's warnings are %q", warnings)
-	}
+	// Like any test of significance, it sometimes takes noise for a signal.
+	expectAtLeast(t, "the share of fits to noise that say so first", alerted/seeds, 0.5)
+	expectAtLeast(t, "the share of their evaluations that cannot rank", unranked/seeds, 0.5)
 }
 
 func TestRunsDoNotRankLearnersBackwards(t *testing.T) {

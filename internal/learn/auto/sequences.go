@@ -16,8 +16,8 @@ const (
 	manyRuns = 50
 	// overreach is how many times the trees' prior the network's must be for it to be set aside.
 	overreach = 1.5
-	// leastGain is the held-out gain in log-likelihood below which the features are taken to say nothing.
-	leastGain = 2
+	// Below these held-out gains in log-likelihood the features are taken to say nothing. Pure noise passes about one time in fifteen.
+	leastGain, leastTreesGain = 2, 5
 )
 
 // An Inference is the training rows' classes by the chain whose held-out evidence explains the labels better.
@@ -28,7 +28,7 @@ type Inference struct {
 }
 
 // Signal reports whether either chain found that the features predict the labels.
-func (i Inference) Signal() bool { return max(i.NetworkGain, i.TreesGain) >= leastGain }
+func (i Inference) Signal() bool { return i.NetworkGain >= leastGain || i.TreesGain >= leastTreesGain }
 
 // Infer tries both kinds of evidence on ordered data. Networks win where many noisy features each say a
 // little, and trees on sharp rules and where each sequence has its own offset.
