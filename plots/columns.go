@@ -15,6 +15,7 @@ import (
 
 	"github.com/pukit-go/pukit/internal/chart"
 	"github.com/pukit-go/pukit/internal/numeric"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // Columns says which columns of a tidy frame, with one result a row, a figure
@@ -104,7 +105,7 @@ func (t *tidy) levels(column string) levels {
 	if column == "" {
 		return l
 	}
-	s, order := t.frame.Col(column), upTo(t.frame.Nrow())
+	s, order := t.frame.Col(column), vec.Span(0, t.frame.Nrow())
 	texts := s.Records()
 	if s.Type() == series.Float || s.Type() == series.Int {
 		values := s.Float()
@@ -157,7 +158,7 @@ func (l levels) split(rows []int) [][]int {
 
 // facets draws the rows of each facet as a panel of one figure.
 func (t *tidy) facets(draw func(rows []int) *chart.Figure) *Figure {
-	all := upTo(t.frame.Nrow())
+	all := vec.Span(0, t.frame.Nrow())
 	if t.Facet == "" {
 		return &Figure{chart: draw(all)}
 	}
@@ -181,22 +182,6 @@ func (t *tidy) facets(draw func(rows []int) *chart.Figure) *Figure {
 
 // spaced turns a column's name into an axis label.
 func spaced(column string) string { return strings.ReplaceAll(column, "_", " ") }
-
-func upTo(n int) []int {
-	indexes := make([]int, n)
-	for i := range indexes {
-		indexes[i] = i
-	}
-	return indexes
-}
-
-func pick[T any](values []T, rows []int) []T {
-	picked := make([]T, len(rows))
-	for i, row := range rows {
-		picked[i] = values[row]
-	}
-	return picked
-}
 
 func finiteOf(values []float64) []float64 {
 	return slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !numeric.Finite(v) })

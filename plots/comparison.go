@@ -7,6 +7,7 @@ import (
 	"github.com/go-gota/gota/dataframe"
 
 	"github.com/pukit-go/pukit/internal/chart"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 const spreadNote = "Mean ± 1 standard deviation over %s runs, each a small dot."
@@ -24,7 +25,7 @@ func Comparison(frame dataframe.DataFrame, columns Columns) *Figure {
 		dots := chart.Dots{X: chart.Axis{Label: spaced(t.Value), Log: t.LogX}}
 		for group, rows := range t.groups.split(rows) {
 			name := t.groups.names[group]
-			dots.Rows = append(dots.Rows, runs.estimate(name, pick(values, rows), t.styles[name]))
+			dots.Rows = append(dots.Rows, runs.estimate(name, vec.Pick(values, rows), t.styles[name]))
 		}
 		return dots.Figure()
 	}), spreadNote)
@@ -54,7 +55,7 @@ func Ablation(frame dataframe.DataFrame, columns Columns, baseline string) *Figu
 		groups := t.groups.split(rows)
 		var references []float64 // one a seed
 		for _, rows := range seeds.split(groups[base]) {
-			mean, _ := averaged.summarize(pick(values, rows))
+			mean, _ := averaged.summarize(vec.Pick(values, rows))
 			references = append(references, mean)
 		}
 		if len(finiteOf(references)) == 0 {
@@ -76,7 +77,7 @@ func Ablation(frame dataframe.DataFrame, columns Columns, baseline string) *Figu
 // changesFrom subtracts each seed's reference from the values in that seed's rows, or from their mean if paired.
 func changesFrom(references []float64, seeds [][]int, values []float64, paired bool, averaged *tally) (changes []float64) {
 	for seed, rows := range seeds {
-		own := pick(values, rows)
+		own := vec.Pick(values, rows)
 		if paired {
 			mean, _ := averaged.summarize(own)
 			if own = []float64{mean}; math.IsNaN(mean) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pukit-go/pukit/internal/chart"
 	"github.com/pukit-go/pukit/internal/numeric"
+	"github.com/pukit-go/pukit/internal/vec"
 	"github.com/pukit-go/pukit/pukit"
 )
 
@@ -55,14 +56,14 @@ func kindsOf(data *pukit.Data) []kind {
 
 func pointsByKind(data *pukit.Data, x, y []float64) (groups []chart.Points) {
 	for _, k := range kindsOf(data) {
-		groups = append(groups, chart.Points{Name: k.name, X: pick(x, k.rows), Y: pick(y, k.rows), Style: k.style})
+		groups = append(groups, chart.Points{Name: k.name, X: vec.Pick(x, k.rows), Y: vec.Pick(y, k.rows), Style: k.style})
 	}
 	return groups
 }
 
 func samplesByKind(data *pukit.Data, values []float64) (samples []chart.Sample) {
 	for _, k := range kindsOf(data) {
-		samples = append(samples, chart.Sample{Name: k.name, Values: pick(values, k.rows), Style: k.style})
+		samples = append(samples, chart.Sample{Name: k.name, Values: vec.Pick(values, k.rows), Style: k.style})
 	}
 	return samples
 }

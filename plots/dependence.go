@@ -9,6 +9,7 @@ import (
 	"github.com/go-gota/gota/dataframe"
 
 	"github.com/pukit-go/pukit/internal/chart"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // PartialDependence draws the response curves of the first nine features in a frame from [pukit.Model.PartialDependence].
@@ -22,9 +23,9 @@ func PartialDependence(frame dataframe.DataFrame) *Figure {
 	all := slices.Compact(slices.Clone(names))
 	var panels []*Figure
 	for _, name := range all[:min(len(all), mostFeatures)] {
-		rows := slices.DeleteFunc(upTo(len(names)), func(row int) bool { return names[row] != name })
+		rows := slices.DeleteFunc(vec.Span(0, len(names)), func(row int) bool { return names[row] != name })
 		if !math.IsNaN(xs[rows[0]]) {
-			curve := chart.Series{X: pick(xs, rows), Y: pick(ys, rows), Style: chart.Nth(0)}
+			curve := chart.Series{X: vec.Pick(xs, rows), Y: vec.Pick(ys, rows), Style: chart.Nth(0)}
 			panels = append(panels, &Figure{chart: chart.Lines{X: chart.Axis{Label: name}, Y: chart.Unit("mean probability"), Series: []chart.Series{curve}}.Figure()})
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/go-gota/gota/dataframe"
 
 	"github.com/pukit-go/pukit/internal/chart"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // Curves draws Y against X, with a curve for each Group. Rows that share an x,
@@ -53,7 +54,7 @@ func meanCurve(xs, ys []float64, steps [][]int, runs *tally, logY bool) (curve c
 		if len(rows) == 0 {
 			continue
 		}
-		values := pick(ys, rows)
+		values := vec.Pick(ys, rows)
 		mean, deviation := runs.summarize(values)
 		low := mean - deviation
 		if logY && low <= 0 { // a log axis has no room for it
@@ -83,7 +84,7 @@ func Points(frame dataframe.DataFrame, columns Columns) *Figure {
 		scatter := chart.Scatter{X: chart.Axis{Label: spaced(t.X), Log: t.LogX}, Y: chart.Axis{Label: spaced(t.Y), Log: t.LogY}}
 		for group, rows := range t.groups.split(rows) {
 			name := t.groups.names[group]
-			scatter.Groups = append(scatter.Groups, chart.Points{Name: name, X: pick(xs, rows), Y: pick(ys, rows), Style: t.styles[name]})
+			scatter.Groups = append(scatter.Groups, chart.Points{Name: name, X: vec.Pick(xs, rows), Y: vec.Pick(ys, rows), Style: t.styles[name]})
 		}
 		return scatter.Figure()
 	})
@@ -103,7 +104,7 @@ func Histogram(frame dataframe.DataFrame, columns Columns) *Figure {
 		}
 		for group, rows := range t.groups.split(rows) {
 			name := t.groups.names[group]
-			histogram.Samples = append(histogram.Samples, chart.Sample{Name: name, Values: pick(values, rows), Style: t.styles[name]})
+			histogram.Samples = append(histogram.Samples, chart.Sample{Name: name, Values: vec.Pick(values, rows), Style: t.styles[name]})
 		}
 		return histogram.Figure()
 	})
@@ -137,7 +138,7 @@ func Heatmap(frame dataframe.DataFrame, columns Columns) *Figure {
 		for _, rows := range ys.split(rows) {
 			means := make([]float64, len(xs.names))
 			for i, cell := range xs.split(rows) {
-				means[i], _ = runs.summarize(pick(values, cell))
+				means[i], _ = runs.summarize(vec.Pick(values, cell))
 			}
 			h.Values = append(h.Values, means)
 		}
@@ -148,7 +149,7 @@ func Heatmap(frame dataframe.DataFrame, columns Columns) *Figure {
 		return h
 	}
 	shared := chart.Axis{Label: spaced(t.Value), Min: math.Inf(1), Max: math.Inf(-1)}
-	for _, rows := range t.levels(t.Facet).split(upTo(len(values))) {
+	for _, rows := range t.levels(t.Facet).split(vec.Span(0, len(values))) {
 		for _, mean := range finiteOf(slices.Concat(heatmap(rows, &tally{}).Values...)) {
 			shared.Min, shared.Max = min(shared.Min, mean), max(shared.Max, mean)
 		}

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/pukit-go/pukit/internal/chart"
+	"github.com/pukit-go/pukit/internal/vec"
 	"github.com/pukit-go/pukit/pukit"
 )
 
@@ -39,10 +40,10 @@ func Propensity(model *pukit.Model, data *pukit.Data, others ...*pukit.Model) *F
 		}
 		return &Figure{chart: histogram.Figure()}
 	}
-	positives := slices.DeleteFunc(upTo(data.Rows()), func(row int) bool { return !classes[row] })
+	positives := slices.DeleteFunc(vec.Span(0, data.Rows()), func(row int) bool { return !classes[row] })
 	scatter := chart.Scatter{Title: "Propensity of each positive", X: chart.Unit("true"), Y: chart.Unit("learned"), Diagonal: true}
 	for _, s := range learned {
-		scatter.Groups = append(scatter.Groups, chart.Points{Name: s.Name, X: pick(truth, positives), Y: pick(s.Values, positives), Style: s.Style})
+		scatter.Groups = append(scatter.Groups, chart.Points{Name: s.Name, X: vec.Pick(truth, positives), Y: vec.Pick(s.Values, positives), Style: s.Style})
 	}
 	if data.Sequences() == nil {
 		return &Figure{chart: scatter.Figure()}
@@ -70,7 +71,7 @@ func alongRuns(sequences [][]int, classes []bool, samples []chart.Sample) *chart
 		series := chart.Series{Name: s.Name, Style: s.Style}
 		for place, rows := range rowsAt {
 			if len(rows) > 0 {
-				series.X, series.Y = append(series.X, float64(place+1)), append(series.Y, stat.Mean(pick(s.Values, rows), nil))
+				series.X, series.Y = append(series.X, float64(place+1)), append(series.Y, stat.Mean(vec.Pick(s.Values, rows), nil))
 			}
 		}
 		lines.Series = append(lines.Series, series)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pukit-go/pukit/internal/chart"
 	"github.com/pukit-go/pukit/internal/display"
+	"github.com/pukit-go/pukit/internal/vec"
 	"github.com/pukit-go/pukit/pukit"
 )
 
@@ -103,7 +104,7 @@ func sequencesToShow(sequences [][]int, labels, classes []bool) (first, end int)
 	if !slices.Contains(labels, true) && classes != nil {
 		marked = classes
 	}
-	first = max(0, slices.IndexFunc(sequences, func(rows []int) bool { return slices.Contains(pick(marked, rows), true) }))
+	first = max(0, slices.IndexFunc(sequences, func(rows []int) bool { return slices.Contains(vec.Pick(marked, rows), true) }))
 	rows := len(sequences[first])
 	for end = first + 1; end < min(len(sequences), first+mostSequences) && rows+len(sequences[end]) <= mostRows; end++ {
 		rows += len(sequences[end])

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gota/gota/dataframe"
 	"github.com/spf13/cobra"
 
+	"github.com/pukit-go/pukit/internal/infer/threshold"
 	"github.com/pukit-go/pukit/internal/table"
 	"github.com/pukit-go/pukit/internal/vec"
 	"github.com/pukit-go/pukit/pukit"
@@ -15,7 +16,7 @@ import (
 
 func newPredictCommand() *cobra.Command {
 	var read pukit.ReadOptions
-	var threshold thresholdFlag
+	var rule thresholdFlag
 	var keep []string
 	cmd := &cobra.Command{
 		Use:   "predict MODEL FILE",
@@ -24,7 +25,7 @@ func newPredictCommand() *cobra.Command {
 The model finds its columns by name and ignores all others; no labels are needed.`,
 		Args: exactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			model, err := load(args[0], &threshold)
+			model, err := load(args[0], &rule)
 			if err != nil {
 				return err
 			}
@@ -45,7 +46,7 @@ The model finds its columns by name and ignores all others; no labels are needed
 				return err
 			}
 			printWarnings(cmd, data.Warnings())
-			classes := vec.Indicator(vec.Map(probabilities, func(p float64) bool { return p > model.Threshold() }))
+			classes := vec.Indicator(threshold.Calls(probabilities, model.Threshold()))
 			scores := []table.Column{{Name: "probability", Numbers: probabilities}, {Name: "class", Numbers: classes}}
 			columns := slices.Concat(scores, kept)
 			for j, name := range table.UniqueNames(vec.Map(columns, func(c table.Column) string { return c.Name })) {
@@ -55,17 +56,17 @@ The model finds its columns by name and ignores all others; no labels are needed
 		},
 	}
 	cmd.Flags().StringSliceVar(&keep, "keep", nil, "`COLS` to copy to the output, such as an id")
-	threshold.addTo(cmd, "the one that the model was saved with")
+	rule.addTo(cmd, "the one that the model was saved with")
 	addReadFlags(cmd, &read)
 	return cmd
 }
 
-func load(path string, threshold *thresholdFlag) (*pukit.Model, error) {
+func load(path string, rule *thresholdFlag) (*pukit.Model, error) {
 	model, err := pukit.LoadModel(path)
-	if err := cmp.Or(err, threshold.parse()); err != nil {
+	if err := cmp.Or(err, rule.parse()); err != nil {
 		return nil, err
 	}
-	return threshold.apply(model)
+	return rule.apply(model)
 }
 
 func keptColumns(frame dataframe.DataFrame, names []string) (kept []table.Column, err error) {
