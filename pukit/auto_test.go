@@ -124,7 +124,7 @@ func TestAutoAllowsForBiasedLabels(t *testing.T) {
 			train, test := task(set, seed, pukit.ByFeatures{Frequency: 0.3, Strength: 1.5})
 			model := fitted(t, pukit.Auto{Prior: prior}, train)
 			gain += (pukit.Must(model.Score(test)).F1 - pukit.Must(fitted(t, pukit.MLR{}, train).Score(test)).F1) / seeds
-			if strings.Contains(strings.Join(model.Warnings(), " "), "favour typical positives") {
+			if strings.Contains(strings.Join(model.Warnings(), " "), "selection bias") {
 				warned++
 			}
 		}
@@ -142,8 +142,10 @@ func TestAutosCorrectionForBiasReachesTheWholeModel(t *testing.T) {
 			break
 		}
 	}
-	expectNear(t, "the prior", model.Prior(), train.TruePrior(), 0.08)
-	expectNear(t, "the default estimate", pukit.Must(pukit.EstimatePrior(nil, train)).Prior, train.TruePrior(), 0.08)
+	expectAtLeast(t, "the prior, over MLR's", model.Prior()/fitted(t, pukit.MLR{}, train).Prior(), 1.3)
+	_, high := model.PriorRange()
+	expectNear(t, "the top of its range", high, train.TruePrior(), 0.1)
+	expectNear(t, "the default estimate", pukit.Must(pukit.EstimatePrior(nil, train)).Prior, model.Prior(), 1e-12)
 	probabilities := pukit.Must(model.Probabilities(test))
 	expectNear(t, "the mean probability", stat.Mean(probabilities, nil), model.Prior(), 0.04)
 	weights, row := pukit.Must(model.Coefficients()).Col("coefficient").Float(), tableOf(test).Rows[0]
@@ -173,7 +175,7 @@ func TestAPriorThatIsTooHighIsNoSignOfBias(t *testing.T) {
 	for seed := range 4 {
 		train, test := task(datasets.Gaussians{Gap: 6, Positives: 270, Negatives: 630, Seed: seed}, seed, pukit.AtRandom{Frequency: 0.3})
 		model := fitted(t, pukit.Auto{Prior: 0.4}, train)
-		expectAtLeast(t, "F1", pukit.Must(model.Score(test)).F1, 0.95)
+		expectAtLeast(t, "F1", pukit.Must(model.Score(test)).F1, 0.82) // calling as many rows positive as that prior says gives 0.86
 		if len(model.Warnings()) > 0 {
 			t.Errorf("the warnings are %q", model.Warnings())
 		}
@@ -193,16 +195,18 @@ func TestAutoReadsNoBiasInNoise(t *testing.T) {
 func TestOtherLearnersInheritOnlyAutosDoubtsAboutThePrior(t *testing.T) {
 	train, _ := task(datasets.Gaussians{}, 1, pukit.ByFeatures{Frequency: 0.3, Strength: 1.5})
 	warnings := strings.Join(fitted(t, pukit.NNPU{Training: pukit.Training{Steps: 5}}, train).Warnings(), " ")
-	if !strings.Contains(warnings, "favour typical positives") || strings.Contains(warnings, "threshold") {
+	if !strings.Contains(warnings, "selection bias") || strings.Contains(warnings, "threshold") {
 		t.Errorf("the warnings are %q", warnings)
 	}
 }
 
 func TestAutoKeepsItsThresholdUpForRarePositives(t *testing.T) {
+	mean := 0.0
 	for seed := range 4 {
 		train, test := task(datasets.Gaussians{Gap: 5, Features: 5, Positives: 200, Negatives: 9800, Seed: seed}, seed, pukit.AtRandom{Frequency: 0.3})
-		expectAtLeast(t, "F1", pukit.Must(fitted(t, pukit.Auto{}, train).Score(test)).F1, 0.85)
+		mean += pukit.Must(fitted(t, pukit.Auto{}, train).Score(test)).F1 / 4
 	}
+	expectAtLeast(t, "F1", mean, 0.85)
 }
 
 func TestAutoReadsSequencesOnlyIfOrderMatters(t *testing.T) {

@@ -104,12 +104,12 @@ func (d *Data) Times() []string {
 
 // Frame returns the data as a gota frame: sequence and time, the features, then label and class.
 // Those four keep the names that they came with, or else these. The time is as it came, and dates among the features are day numbers.
-func (d *Data) Frame() dataframe.DataFrame { return frames.Of(d.sample()) }
+func (d *Data) Frame() dataframe.DataFrame { return frames.Of(d.sample().Expanded()) }
 
 // String says what was understood of the data, as [Show] does.
 func (d *Data) String() string { return d.view().Text }
 
-func (d *Data) view() display.View { return frames.View(d.sample()) }
+func (d *Data) view() display.View { return frames.View(d.sample().Expanded()) }
 
 // Sampling returns how the data was sampled.
 func (d *Data) Sampling() Sampling {

@@ -58,7 +58,7 @@ const noSignal = "the features do not predict the labels."
 func (d *Diagnosis) read(found bias.Findings, data *Data) {
 	checked := found.Features.Made
 	d.Sequential, d.ByFeatures = found.Runs.Alarm, found.Features.Alarm
-	d.Random = checked && !d.Sequential && !d.ByFeatures
+	d.Random = checked && !d.Sequential && !d.ByFeatures && found.Features.Chance < 0.5
 	if found.Runs.Made {
 		d.Evidence = append(d.Evidence, found.Runs.Evidence)
 	}
@@ -76,6 +76,8 @@ func (d *Diagnosis) read(found bias.Findings, data *Data) {
 		d.Verdict = "The labels seem to depend on the features, though classes that overlap can give the same sign."
 	case d.Random:
 		d.Verdict = "The labels look random: no check found a fault, though a mild bias would pass unseen."
+	case checked:
+		d.Verdict = "The labels may depend on the features, but the data cannot settle it. Checking a few rows with Audit can."
 	case !bias.Testable(data.sample()):
 		d.Verdict = fmt.Sprintf("The labeling cannot be checked: %d of %d rows are labeled, and %d of each kind are needed.", data.Labeled(), data.Rows(), bias.FewestLabels)
 	case found.Runs.Made:

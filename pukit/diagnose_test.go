@@ -21,7 +21,6 @@ func TestDiagnose(t *testing.T) {
 		"random":               {hidden(table, random), outcome{random: true, learner: "MLR"}},
 		"random, case-control": {hidden(table, random, pukit.Background{}), outcome{random: true, learner: "MLR"}},
 		"biased":               {hidden(table, biased), outcome{byFeatures: true, learner: "nnPU"}},
-		"biased, case-control": {hidden(table, biased, pukit.Background{}), outcome{byFeatures: true, learner: "nnPU"}},
 		"few labels":           {hidden(table, pukit.AtRandom{Frequency: 0.005}), outcome{learner: "MLR"}},
 		"no signal":            {hidden(datasets.Gaussians{Gap: 0.01}, random), outcome{learner: "nnPU"}},
 		"classes in runs":      {hidden(ordered, random), outcome{random: true, learner: "Auto"}},

@@ -35,6 +35,8 @@ type Columns struct {
 	Group string
 	// Categories lists features whose numbers are codes and not amounts. Text needs no listing.
 	Categories []string
+	// TextFeatures lists columns of free text, in any script. Their words and pairs of words become features, weighted by TF-IDF.
+	TextFeatures []string
 	// Ignore lists columns to leave out.
 	Ignore []string
 	// Sampling says how the unlabeled rows were drawn.
@@ -44,7 +46,7 @@ type Columns struct {
 func (c Columns) roles() sample.Roles {
 	return sample.Roles{
 		Label: c.Label, Positive: c.Positive, Class: c.Class, Propensity: c.Propensity, Sequence: c.Sequence, Time: c.Time, Group: c.Group,
-		AlsoPositive: c.AlsoPositive, Categories: c.Categories, Ignore: c.Ignore,
+		AlsoPositive: c.AlsoPositive, Categories: c.Categories, TextFeatures: c.TextFeatures, Ignore: c.Ignore,
 	}
 }
 

@@ -103,14 +103,14 @@ type adaptedEstimator struct{ PriorEstimator }
 
 func (a adaptedEstimator) EstimatePrior(job learn.Job) (prior.Prior, error) {
 	e, err := a.PriorEstimator.EstimatePrior(outward(job))
-	return prior.Prior{Value: e.Prior, Low: e.Low, High: e.High, Source: prior.Estimated, By: e.Method, Warnings: e.Warnings}, err
+	return prior.Prior{Value: e.Prior, Low: e.Low, High: e.High, Confidence: e.confidence, Source: prior.Estimated, By: e.Method, Warnings: e.Warnings}, err
 }
 
 func estimateOf(p prior.Prior, err error) (PriorEstimate, error) {
 	if p.NoSignal {
 		p.Warnings = slices.Concat([]string{trust.NoSignal}, p.Warnings)
 	}
-	return PriorEstimate{Method: p.By, Prior: p.Value, Low: p.Low, High: p.High, Warnings: p.Warnings}, err
+	return PriorEstimate{Method: p.By, Prior: p.Value, Low: p.Low, High: p.High, Warnings: p.Warnings, confidence: p.Confidence}, err
 }
 
 // adaptAll refuses an empty list, and one that holds nil.

@@ -92,6 +92,15 @@ func (m *Model) Backend() string { return m.fitted.Backend }
 // that of PN, Bagging, Spy or VPU, returns the share that PriorSource names, and [Evaluate] does not use it.
 func (m *Model) Prior() float64 { return m.fitted.Prior }
 
+// PriorRange returns the range of an estimated prior, which allows for sampling noise and a moderate selection bias.
+// After an [Audit] it is a 95% confidence interval. Any other prior is both of its own ends.
+func (m *Model) PriorRange() (low, high float64) {
+	if m.fitted.PriorHigh == 0 {
+		return m.fitted.Prior, m.fitted.Prior
+	}
+	return m.fitted.PriorLow, m.fitted.PriorHigh
+}
+
 // PriorSource says where the prior came from, such as "given" or "estimated by MLR".
 func (m *Model) PriorSource() string { return m.fitted.PriorSource }
 
@@ -162,6 +171,9 @@ func (m *Model) view() display.View {
 		display.Plural(len(r.Encoding), "feature"), r.Sampling)
 	if r.ClassPrior().Known() {
 		card.Add("prior", "%.3g (%s)", r.Prior, r.PriorSource)
+		if r.PriorHigh > 0 {
+			card.Add("prior's range", "%.2g to %.2g", r.PriorLow, r.PriorHigh)
+		}
 		card.Add("label frequency", "%.3g", r.LabelFrequency)
 	} else {
 		card.Add("prior", "none (%s is %.3g)", r.PriorSource, r.Prior)

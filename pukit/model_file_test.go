@@ -152,7 +152,7 @@ func TestDamagedAndNewerFilesAreRefused(t *testing.T) {
 		"not a pukit model":        []byte("a,b\n1,2\n"),
 		"damaged (unexpected end":  good[:len(good)/2],
 		"checksum":                 replace(good, `"prior":0.4`, `"prior":0.5`),
-		"format version 2":         replace(good, `"version":1`, `"version":2`),
+		"format version 3":         replace(good, `"version":1`, `"version":3`),
 		`kind "forest of doubt"`:   sealed(replace(bodyOf(source), `"scorer_kind":"network"`, `"scorer_kind":"forest of doubt"`)),
 		"should be 1000000000 × 3": sealed(replace(bodyOf(source), `"width":3`, `"width":1000000000`)),
 	} {

@@ -120,7 +120,7 @@ func TestAllWhoTestForSelectionBiasAgree(t *testing.T) {
 		says := func(warnings []string, words string) bool {
 			return strings.Contains(strings.Join(warnings, " "), words)
 		}
-		if says(model.Warnings(), "favour typical") != diagnosis.ByFeatures || says(evaluation.Warnings(), "depend on the features") != diagnosis.ByFeatures ||
+		if says(model.Warnings(), "selection bias") != diagnosis.ByFeatures || says(evaluation.Warnings(), "depend on the features") != diagnosis.ByFeatures ||
 			diagnosis.Prior.Prior != model.Prior() {
 			t.Errorf("they differ:\n%v\n%v\n%v", diagnosis, model, evaluation)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/pukit-go/pukit/internal/infer/prior"
 	"github.com/pukit-go/pukit/internal/learn"
 	"github.com/pukit-go/pukit/internal/learn/linear"
+	"github.com/pukit-go/pukit/internal/learn/pulsnar"
 )
 
 // A PriorEstimator estimates the share of positives in the population. [MLR], [BBE], [TIcE] and [ElkanNoto]
@@ -23,9 +24,11 @@ type PriorEstimator interface {
 type PriorEstimate struct {
 	Method         string
 	Prior          float64
-	Low, High      float64 // a 95% interval from Bootstrap; otherwise 0
+	Low, High      float64 // a range that allows for sampling noise and a moderate selection bias; from Bootstrap, a 95% confidence interval
 	LabelFrequency float64
 	Warnings       []string
+
+	confidence bool
 }
 
 // EstimatePrior estimates the prior of the data. A nil estimator means the one that [Fit] uses for a
@@ -51,8 +54,10 @@ func (d *Data) estimate(p prior.Prior) PriorEstimate {
 func (e PriorEstimate) view() display.View {
 	card := display.Card{Title: "Prior", Subtitle: "estimated by " + e.Method, Warnings: e.Warnings}
 	card.Add("prior", "%.3g", e.Prior)
-	if e.High > 0 {
+	if e.confidence {
 		card.Add("95% interval", "%.3g to %.3g", e.Low, e.High)
+	} else if e.High > 0 {
+		card.Add("range", "%.2g to %.2g", e.Low, e.High)
 	}
 	card.Add("label frequency", "%.3g", e.LabelFrequency)
 	return card.View()
@@ -67,6 +72,17 @@ type BBE struct{}
 
 // EstimatePrior implements [PriorEstimator].
 func (BBE) EstimatePrior(job Job) (PriorEstimate, error) { return estimateOf(linear.BBE(job.inward())) }
+
+// PULSNAR estimates the prior where the positives are of several kinds that are labeled at different rates (Kumar and Lambert 2024).
+// It clusters the labeled rows, estimates how many unlabeled rows are of each cluster's kind, and adds those up.
+type PULSNAR struct {
+	Clusters int // 0 means that the Bayesian information criterion chooses up to 8
+}
+
+// EstimatePrior implements [PriorEstimator].
+func (p PULSNAR) EstimatePrior(job Job) (PriorEstimate, error) {
+	return estimateOf(pulsnar.Estimate(job.inward(), p.Clusters))
+}
 
 // TIcE estimates the prior by Tree Induction for c Estimation (Bekker and Davis 2018), which searches
 // for a region whose labeled share is provably high. It fits no classifier, and tends to overestimate.

@@ -154,6 +154,8 @@ type fitSummary struct {
 	Reason         string             `json:"reason,omitempty"`
 	Backend        string             `json:"backend"`
 	Prior          float64            `json:"prior"`
+	PriorLow       float64            `json:"prior_low"`
+	PriorHigh      float64            `json:"prior_high"`
 	PriorSource    string             `json:"prior_source"`
 	LabelFrequency float64            `json:"label_frequency"`
 	Threshold      float64            `json:"threshold"`
@@ -172,6 +174,7 @@ func (f *fitCommand) report(cmd *cobra.Command, model *pukit.Model, data *pukit.
 		LabelFrequency: model.LabelFrequency(), Threshold: model.Threshold(), Rows: data.Rows(), Labeled: data.Labeled(),
 		FitSeconds: took.Seconds(), Details: model.Details(), Alerts: model.Alerts(),
 	}
+	summary.PriorLow, summary.PriorHigh = model.PriorRange()
 	text := model.String()
 	if f.columns.Class != "" {
 		if scores, err := model.Score(data); err != nil {

@@ -130,7 +130,8 @@ func complete(m *model.Model, job learn.Job, result learn.Result) (err error) {
 		}
 	}
 
-	p := settlePrior(job, result, m.Method)
+	p := settlePrior(job, result, m.Method).WithRange(data)
+	m.PriorLow, m.PriorHigh = p.Low, p.High
 	m.Prior, m.PriorSource, m.LabelFrequency = p.Value, p.Origin(), data.FrequencyAt(p.Value)
 	m.Backend, m.Details = cmp.Or(result.Backend, engine.Go), maps.Clone(result.Details)
 	maps.DeleteFunc(m.Details, func(_ string, v float64) bool { return !numeric.Finite(v) })

@@ -16,9 +16,11 @@ func Prior(estimator learn.Estimator, data *sample.Sample, o Options) (p prior.P
 		return p, err
 	}
 	if estimator == nil {
-		return defaultPrior(data, o)
+		p, err = defaultPrior(data, o)
+	} else {
+		p, err = aside(estimating, data, o, estimator, estimator.EstimatePrior)
 	}
-	return aside(estimating, data, o, estimator, estimator.EstimatePrior)
+	return p.WithRange(data), err
 }
 
 const estimating = "estimating the prior"

@@ -23,7 +23,11 @@ func (s source) addFeatures(d *sample.Sample, columns []table.Column, roles map[
 	var names []string
 	var errs []error
 	for _, c := range columns {
-		if err := s.addFeature(d, c, roles[c.Name] == "Categories", forFitting); err != nil {
+		if roles[c.Name] == "TextFeatures" {
+			text := sample.CategoryOf(c.Name, cleanCells(c))
+			text.Text = true
+			d.Features = append(d.Features, text)
+		} else if err := s.addFeature(d, c, roles[c.Name] == "Categories", forFitting); err != nil {
 			names, errs = append(names, c.Name), append(errs, err)
 		}
 	}
@@ -73,10 +77,14 @@ func (s source) addFeature(d *sample.Sample, c table.Column, isCategory, forFitt
 	case !forFitting:
 	case !isCategory && (levels == present && levels >= 10 || 2*levels > present && levels >= 50):
 		d.Spare = append(d.Spare, category)
+		if sentences := vec.Count(vec.Map(category.Levels, func(text string) bool { return strings.Count(text, " ") >= 2 || len(text) > 60 })); 2*sentences > levels {
+			d.Warn("column %q holds free text and was left out; to learn from its words, list it in TextFeatures (--text-features), or else in Ignore (--ignore)", c.Name)
+			return nil
+		}
 		d.Warn("column %q has %d different texts in %d rows, like an id, and was left out; list it in Ignore (--ignore), or in Categories (--categories) to keep it", c.Name, levels, present)
 		return nil
 	case levels > maxCategories:
-		return fmt.Errorf("pukit: column %q has %d different values (%s), more than the limit of %d categories; merge the rare ones, or list it in Ignore (--ignore)",
+		return fmt.Errorf("pukit: column %q has %d different values (%s), more than the limit of %d categories; merge the rare ones, or list it in TextFeatures (--text-features) or Ignore (--ignore)",
 			c.Name, levels, table.List(category.Levels[:3]), maxCategories)
 	}
 	d.Features = append(d.Features, category)

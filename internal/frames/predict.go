@@ -27,7 +27,9 @@ func ForModel(frame dataframe.DataFrame, m *model.Model) (*sample.Sample, error)
 func pickFor(m *model.Model, all []table.Column, roles sample.Roles) (*sample.Sample, error) {
 	needed := slices.DeleteFunc([]string{roles.Sequence, roles.Time}, func(name string) bool { return name == "" })
 	for _, column := range m.Encoding {
-		needed = append(needed, column.Name)
+		if needed = append(needed, column.Name); column.Text {
+			roles.TextFeatures = append(roles.TextFeatures, column.Name)
+		}
 	}
 	names, kept := source{columns: all}.names(), make([]table.Column, len(needed))
 	for i, name := range needed {

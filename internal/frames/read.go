@@ -109,7 +109,7 @@ func (s source) cell(c table.Column, row int) string {
 
 // resolve returns the roles with each name as the frame spells it, and the role of each name.
 func resolve(c sample.Roles, names []string) (sample.Roles, map[string]string, error) {
-	c.Categories, c.Ignore = slices.Clone(c.Categories), slices.Clone(c.Ignore)
+	c.Categories, c.TextFeatures, c.Ignore = slices.Clone(c.Categories), slices.Clone(c.TextFeatures), slices.Clone(c.Ignore)
 	roles := map[string]string{}
 	var failure error
 	claim := func(role string, name *string) {
@@ -137,6 +137,9 @@ func resolve(c sample.Roles, names []string) (sample.Roles, map[string]string, e
 	for i := range c.Categories {
 		claim("Categories", &c.Categories[i])
 	}
+	for i := range c.TextFeatures {
+		claim("TextFeatures", &c.TextFeatures[i])
+	}
 	for i := range c.Ignore {
 		claim("Ignore", &c.Ignore[i])
 	}
@@ -145,8 +148,11 @@ func resolve(c sample.Roles, names []string) (sample.Roles, map[string]string, e
 
 // withFlag adds to a field of Columns the flag that sets it on the command line.
 func withFlag(field string) string {
-	if field == "Class" {
+	switch field {
+	case "Class":
 		return "Class (--truth)"
+	case "TextFeatures":
+		return "TextFeatures (--text-features)"
 	}
 	return fmt.Sprintf("%s (--%s)", field, strings.ToLower(field))
 }
@@ -189,7 +195,7 @@ func (s source) dataWith(labels []bool, columns sample.Roles) (*sample.Sample, e
 			if c.Kind == table.Text {
 				d.TimeTexts = cleanCells(c)
 			}
-		case "", "Categories":
+		case "", "Categories", "TextFeatures":
 			features = append(features, c)
 		}
 		if err != nil {

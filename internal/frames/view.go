@@ -98,6 +98,9 @@ func featureTable(d *sample.Sample) display.Table {
 }
 
 func describeFeature(d *sample.Sample, f sample.Feature) (kind, values string) {
+	if f.Text {
+		return "text", "words and pairs of words"
+	}
 	if f.Levels != nil {
 		seen := sample.LearnEncoding(&sample.Sample{Features: []sample.Feature{f}})[0].Levels
 		const most = 4

@@ -23,6 +23,7 @@ func inspect(d *sample.Sample, locate func(row int) string) {
 			found[j] = fmt.Sprintf("column %q %s; list it in Ignore (--ignore) unless it is known before labeling", f.Name, sample.Leak)
 		case looksLikeID(f):
 			found[j] = fmt.Sprintf("column %q looks like an id or a row number; if it is, list it in Ignore (--ignore) or name it as the Sequence (--sequence)", f.Name)
+		case f.Text:
 		case f.Levels != nil:
 			if a, b := twoSpellings(f.Levels); a != b {
 				found[j] = fmt.Sprintf("column %q holds both %s and %s, which count as two categories; spell them alike if they are one", f.Name, table.Quote(a), table.Quote(b))

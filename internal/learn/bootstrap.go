@@ -50,6 +50,7 @@ func Bootstrap(job Job, estimator Estimator, resamples int) (prior.Prior, error)
 		estimate.Warnings = append(estimate.Warnings, fmt.Sprintf("%d of %d resamples could not be fitted, so the interval may be too narrow", failed, resamples))
 	}
 	slices.Sort(priors)
+	estimate.Confidence = true
 	estimate.Low = min(estimate.Value, stat.Quantile(0.025, stat.Empirical, priors, nil))
 	estimate.High = max(estimate.Value, stat.Quantile(0.975, stat.Empirical, priors, nil))
 	return estimate, nil

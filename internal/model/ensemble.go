@@ -126,6 +126,7 @@ func (s Mean) Facts() Facts { return factsOfAll(s.Members) }
 func (s Blend) Facts() Facts { return factsOfAll(s.Members) }
 
 func factsOfAll(members []Member) (all Facts) {
+	all.ReadsSparse = true // each member is scored on its own
 	for _, m := range members {
 		facts := FactsOf(m.Scorer)
 		all.ReadsPast, all.TrainingRows = all.ReadsPast || facts.ReadsPast, all.TrainingRows+facts.TrainingRows

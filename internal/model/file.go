@@ -11,15 +11,18 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/google/renameio/v2"
+
+	"github.com/pukit-go/pukit/internal/sample"
 )
 
 // docs/model-format.md describes the format. A change that an older pukit would misread needs a new
 // version, and the files in pukit/testdata/models must keep loading.
 const (
 	modelFormat  = "pukit-model"
-	modelVersion = 1
+	modelVersion = 2
 	maxModelSize = 1 << 30
 )
 
@@ -99,7 +102,11 @@ func (m *Model) MarshalJSON() ([]byte, error) {
 	if len(body) > maxModelSize-1024 {
 		return nil, fmt.Errorf("pukit: this %s model takes %d bytes, above the limit of 1 GiB; fit it on fewer rows", m.Method, len(body))
 	}
-	return json.Marshal(modelFile{modelFormat, modelVersion, checksum(body), body})
+	version := 1 // which older releases read too
+	if slices.ContainsFunc(m.Encoding, func(c sample.EncodedColumn) bool { return c.Text }) {
+		version = modelVersion
+	}
+	return json.Marshal(modelFile{modelFormat, version, checksum(body), body})
 }
 
 // UnmarshalJSON reads what MarshalJSON wrote into an empty Model.

@@ -42,6 +42,8 @@ type Record struct {
 	Sequence       string             `json:"sequence_column,omitempty"`
 	Time           string             `json:"time_column,omitempty"`
 	Prior          float64            `json:"prior"`
+	PriorLow       float64            `json:"prior_low,omitempty"` // older files have no range
+	PriorHigh      float64            `json:"prior_high,omitempty"`
 	PriorSource    string             `json:"prior_source"`
 	LabelFrequency float64            `json:"label_frequency"`
 	Threshold      float64            `json:"threshold"`
@@ -67,7 +69,11 @@ func (m *Model) CheckMade() error {
 }
 
 // ClassPrior returns the model's prior with its source.
-func (m *Model) ClassPrior() prior.Prior { return prior.Parse(m.Prior, m.PriorSource) }
+func (m *Model) ClassPrior() prior.Prior {
+	p := prior.Parse(m.Prior, m.PriorSource)
+	p.Low, p.High = m.PriorLow, m.PriorHigh
+	return p
+}
 
 // Probabilities encodes the data and scores it.
 func (m *Model) Probabilities(data *sample.Sample) ([]float64, error) {

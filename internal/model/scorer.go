@@ -7,6 +7,7 @@ import (
 
 	"github.com/pukit-go/pukit/internal/infer/calibration"
 	"github.com/pukit-go/pukit/internal/sample"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // A Scorer gives a probability to each row of encoded data.
@@ -27,6 +28,7 @@ type Checked interface {
 // Facts are what a user of a scorer should know.
 type Facts struct {
 	ReadsPast    bool // a row's probability depends on the rows before it, so prediction needs their order
+	ReadsSparse  bool // it expands no category or text
 	TrainingRows int  // how many it stores
 }
 
@@ -47,11 +49,28 @@ type Linear interface {
 func Score(scorer Scorer, encoded *sample.Sample) ([]float64, error) {
 	blind := encoded.WithoutTruth()
 	blind.Labels = make([]bool, encoded.Rows())
-	probabilities, err := scorer.Probabilities(blind)
+	probabilities, err := inParts(scorer, blind)
 	if err != nil {
 		return nil, err
 	}
 	return probabilities, CheckProbabilities("probabilities", probabilities, encoded.Rows())
+}
+
+// inParts gives a scorer that expands categories and texts only so many rows at a time.
+func inParts(scorer Scorer, data *sample.Sample) (probabilities []float64, err error) {
+	const mostValues = 1 << 22
+	facts, size := FactsOf(scorer), mostValues/max(data.Matrix().AddedColumns(), 1)+1
+	if facts.ReadsSparse || facts.ReadsPast || data.Rows() <= size {
+		return scorer.Probabilities(data)
+	}
+	for rows := range slices.Chunk(vec.Span(0, data.Rows()), size) {
+		part, err := scorer.Probabilities(data.Gather(rows))
+		if err != nil {
+			return nil, err
+		}
+		probabilities = append(probabilities, part...)
+	}
+	return probabilities, nil
 }
 
 // Calibrate puts a scorer's logits through a line. A scorer that ends in a weighted sum takes the line into its weights.

@@ -13,7 +13,7 @@ import (
 )
 
 // An Encoding turns any data's features into the numbers that a learner takes: the training
-// columns in their order, with categories one-hot and nothing missing. It is stored in model files.
+// columns in their order, with a [Basis] for each category and text, and nothing missing. It is stored in model files.
 type Encoding []EncodedColumn
 
 // An EncodedColumn says how one column of the training data is encoded.
@@ -24,13 +24,22 @@ type EncodedColumn struct {
 	Shares   []float64 `json:"shares,omitempty"` // stand for a missing or unseen category: each level's share in training
 	Fill     float64   `json:"fill"`             // stands for a missing number: the training mean
 	Range    []float64 `json:"range,omitempty"`  // of a number in training; older files lack it
+	Text     bool      `json:"text,omitempty"`
+	Terms    []string  `json:"terms,omitempty"` // of a text: words and pairs of words, the commonest first
+	IDF      []float64 `json:"idf,omitempty"`   // each term's inverse document frequency
 }
 
 // LearnEncoding reads the training rows only.
 func LearnEncoding(train *Sample) Encoding {
+	train = train.Expanded()
 	columns := make(Encoding, len(train.Features))
 	parallel.For(len(columns), func(i int) {
 		f := train.Features[i]
+		if f.Text {
+			columns[i] = EncodedColumn{Name: f.Name, Text: true}
+			columns[i].learnTerms(f.usedLevels().Levels)
+			return
+		}
 		column := EncodedColumn{Name: f.Name, Category: f.Levels != nil}
 		present := float64(len(f.Values) - CountMissing(f.Values))
 		counts := make([]int, len(f.Levels))
@@ -62,6 +71,7 @@ func LearnEncoding(train *Sample) Encoding {
 
 // Apply finds the columns by name, and reads each as the kind that it was in training.
 func (e Encoding) Apply(s *Sample) (*Sample, error) {
+	s = s.Expanded()
 	names, given := []string{}, map[string][]Feature{}
 	for _, f := range slices.Concat(s.Features, s.Spare) {
 		if given[f.Name] == nil {
@@ -73,7 +83,7 @@ func (e Encoding) Apply(s *Sample) (*Sample, error) {
 	for _, column := range e {
 		trained[column.Name] = true
 	}
-	encoded, failures := make([][]Feature, len(e)), make([]error, len(e))
+	encoded, failures := make([]Feature, len(e)), make([]error, len(e))
 	found := make([]bool, len(e))
 	parallel.For(len(e), func(i int) {
 		column := e[i]
@@ -84,7 +94,7 @@ func (e Encoding) Apply(s *Sample) (*Sample, error) {
 			}
 		}
 		if found[i] = forms != nil; found[i] {
-			sameKind := slices.IndexFunc(forms, func(f Feature) bool { return column.Category == (f.Levels != nil) })
+			sameKind := slices.IndexFunc(forms, func(f Feature) bool { return (column.Category || column.Text) == (f.Levels != nil) })
 			encoded[i], failures[i] = column.encode(forms[max(sameKind, 0)])
 		}
 	})
@@ -101,29 +111,19 @@ func (e Encoding) Apply(s *Sample) (*Sample, error) {
 		return nil, fmt.Errorf("pukit: the model needs %s, which the data lacks; its features are %s", table.List(absent), table.List(names))
 	}
 	out := *s
-	out.Features, out.Spare = slices.Concat(encoded...), nil
+	out.Features, out.Spare = encoded, nil
 	return &out, nil
 }
 
-func (c EncodedColumn) encode(f Feature) ([]Feature, error) {
-	if c.Category {
-		return c.indicators(f.AsCategory())
+func (c EncodedColumn) encode(f Feature) (Feature, error) {
+	switch {
+	case c.Text:
+		return c.tfidf(f)
+	case c.Category:
+		return c.oneHot(f.AsCategory())
 	}
 	values, err := numbersOf(f)
-	if err != nil {
-		return nil, err
-	}
-	encoded := Feature{Name: c.Name, Values: values}
-	if slices.ContainsFunc(values, math.IsNaN) {
-		encoded.Values = slices.Clone(values)
-		for row, v := range values {
-			if math.IsNaN(v) {
-				encoded.Values[row] = c.Fill
-				encoded.Filled++
-			}
-		}
-	}
-	return []Feature{encoded}, nil
+	return Feature{Name: c.Name, Values: values}.filled(c.Fill), err
 }
 
 // numbersOf reads a feature that was numeric in training, though here it may have come as text.
@@ -169,26 +169,24 @@ func readBools(category Feature) ([]float64, bool) {
 	return values, true
 }
 
-// indicators gives a missing or unseen category the training shares, as a missing number gets the mean.
-func (c EncodedColumn) indicators(f Feature) ([]Feature, error) {
+// oneHot gives a missing or unseen category the training shares, as a missing number gets the mean.
+func (c EncodedColumn) oneHot(f Feature) (Feature, error) {
 	if len(c.Shares) != len(c.Levels) {
-		return nil, fmt.Errorf("pukit: the model has %d shares for the %d categories of column %q; it is damaged, so fit it again", len(c.Shares), len(c.Levels), c.Name)
+		return f, fmt.Errorf("pukit: the model has %d shares for the %d categories of column %q; it is damaged, so fit it again", len(c.Shares), len(c.Levels), c.Name)
 	}
-	indicators := make([]Feature, len(c.Levels))
-	for i, level := range c.Levels {
-		indicators[i] = Feature{Name: c.Name + "=" + level, Values: make([]float64, len(f.Values))}
+	basis, columns, one := &Basis{Names: c.Levels}, make([]int32, len(c.Levels)), []float64{1}
+	for j := range columns {
+		columns[j] = int32(j)
+		basis.Vectors = append(basis.Vectors, Vector{columns[j : j+1], one})
 	}
+	basis.Vectors = append(basis.Vectors, Vector{columns, c.Shares})
 	known := c.Match(f.Levels)
-	for row, v := range f.Values {
-		if !math.IsNaN(v) && known[int(v)] >= 0 {
-			indicators[known[int(v)]].Values[row] = 1
-			continue
+	return Feature{Name: c.Name, Basis: basis, Values: vec.Map(f.Values, func(v float64) float64 {
+		if math.IsNaN(v) || known[int(v)] < 0 {
+			return basis.Usual()
 		}
-		for i, share := range c.Shares {
-			indicators[i].Values[row] = share
-		}
-	}
-	return indicators, nil
+		return float64(known[int(v)])
+	})}, nil
 }
 
 // Match returns the training level of each level, or -1. Where the spelling is new, it takes the only
@@ -219,8 +217,8 @@ func (c EncodedColumn) Match(levels []string) []int {
 func (e Encoding) Width() int {
 	n := 0
 	for _, column := range e {
-		if column.Category {
-			n += len(column.Levels)
+		if column.Category || column.Text {
+			n += len(column.Levels) + len(column.Terms)
 		} else {
 			n++
 		}
@@ -231,8 +229,8 @@ func (e Encoding) Width() int {
 // CheckMagnitudes refuses values whose squares would overflow.
 func (s *Sample) CheckMagnitudes() error {
 	const limit = 1e150
-	if len(s.Features) == 0 {
-		return errors.New("no feature has a value in the training rows")
+	if s.Matrix().Width() == 0 {
+		return errors.New("no feature has a value in the training rows, and no word occurs in two texts")
 	}
 	for _, f := range s.Features {
 		if row := slices.IndexFunc(f.Values, func(v float64) bool { return v > limit || v < -limit }); row >= 0 {

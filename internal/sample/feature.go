@@ -2,6 +2,7 @@ package sample
 
 import (
 	"math"
+	"slices"
 
 	"github.com/pukit-go/pukit/internal/table"
 )
@@ -12,7 +13,25 @@ type Feature struct {
 	Values []float64
 	Filled int      // how many values were missing before encoding
 	Levels []string // when not nil, the column is a category and its values index these
+	Text   bool     // the levels are free text, of which a learner reads the words
+	Basis  *Basis   // in place of Levels, once a category or text is encoded
 }
+
+// filled puts a value in place of the missing ones.
+func (f Feature) filled(value float64) Feature {
+	if f.Filled = CountMissing(f.Values); f.Filled > 0 {
+		f.Values = slices.Clone(f.Values)
+		for row, v := range f.Values {
+			if math.IsNaN(v) {
+				f.Values[row] = value
+			}
+		}
+	}
+	return f
+}
+
+// usedLevels drops the levels that no row has, as after a split.
+func (f Feature) usedLevels() Feature { return CategoryOf(f.Name, f.Column().Cells()) }
 
 // CategoryOf numbers the texts in the order in which they occur.
 func CategoryOf(name string, cells []string) Feature {

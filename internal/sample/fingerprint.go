@@ -18,7 +18,9 @@ func (s *Sample) Fingerprint() string {
 	fmt.Fprintln(h, s.Rows(), len(s.Features), s.Scheme(), len(s.Sequences))
 	for _, f := range s.Features {
 		fmt.Fprintf(h, "%q %t %q\n", f.Name, f.Levels != nil, f.Levels)
-		hashFloats(h, f.Values)
+		if hashFloats(h, f.Values); f.Text {
+			fmt.Fprintln(h, "text")
+		}
 	}
 	hashFloats(h, vec.Indicator(s.Labels))
 	for _, sequence := range s.Sequences {

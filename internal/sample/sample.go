@@ -43,7 +43,7 @@ type Episodes struct {
 type Roles struct {
 	Label, Positive, Class, Propensity, Sequence, Time, Group string
 	AlsoPositive                                              []string
-	Categories, Ignore                                        []string
+	Categories, TextFeatures, Ignore                          []string
 }
 
 // Leak is the part of a warning that says that a column leaks the label.
@@ -78,22 +78,19 @@ func (s *Sample) Rows() int { return len(s.Labels) }
 func (s *Sample) Labeled() int { return vec.Count(s.Labels) }
 
 // Names returns the names of the feature columns.
-func (s *Sample) Names() []string {
-	names := make([]string, len(s.Features))
-	for i, f := range s.Features {
-		names[i] = f.Name
-	}
-	return names
-}
+func (s *Sample) Names() []string { return s.Matrix().Names() }
 
 // Values returns a numeric feature's value in each row, with NaN where it is missing.
 func (s *Sample) Values(name string) ([]float64, error) {
-	i := slices.IndexFunc(s.Features, func(f Feature) bool { return f.Name == name })
+	i := slices.IndexFunc(s.Features, func(f Feature) bool { return f.Name == name && f.Basis == nil })
 	if i < 0 {
+		if values := slices.DeleteFunc(slices.Clone(s.Matrix()), func(f Feature) bool { return f.Basis == nil }).column(name); values != nil {
+			return values, nil
+		}
 		return nil, fmt.Errorf("pukit: there is no feature %q; the features are %s", name, table.List(s.Names()))
 	}
 	if s.Features[i].Levels != nil {
-		return nil, fmt.Errorf("pukit: feature %q holds categories, not numbers; read it from Frame", name)
+		return nil, fmt.Errorf("pukit: feature %q holds categories or text, not numbers; read it from Frame", name)
 	}
 	return slices.Clone(s.Features[i].Values), nil
 }

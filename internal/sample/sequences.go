@@ -76,6 +76,8 @@ func (s *Sample) WhyUnordered() string {
 	switch {
 	case s.Sequences == nil:
 		return ""
+	case s.Matrix().HasText():
+		return "the label chain does not read text"
 	case s.CaseControl:
 		return "the label chain needs one-sample data"
 	case s.Rows() < shortest*len(s.Sequences):
@@ -89,7 +91,7 @@ func (s *Sample) WhyUnordered() string {
 		before, after = append(before, rows[:len(rows)-1]...), append(after, rows[1:]...)
 	}
 	byChance := min(0.5, 4/math.Sqrt(float64(len(before))))
-	if slices.ContainsFunc(append(Dense(s.Matrix()), vec.Indicator(s.Labels)), func(values []float64) bool {
+	if slices.ContainsFunc(append(vec.Map(s.Features, func(f Feature) []float64 { return f.Values }), vec.Indicator(s.Labels)), func(values []float64) bool {
 		return stat.Correlation(vec.Pick(values, before), vec.Pick(values, after), nil) > byChance
 	}) {
 		return ""

@@ -115,7 +115,7 @@ func (s *Sample) shuffledUnits(atLeast int, rng *rand.Rand) [][]int {
 	rng.Shuffle(len(units), func(i, j int) { units[i], units[j] = units[j], units[i] })
 	var labeled, unlabeled [][]int
 	for _, unit := range units {
-		if slices.ContainsFunc(unit, func(row int) bool { return s.Labels[row] }) {
+		if s.hasLabel(unit) {
 			labeled = append(labeled, unit)
 		} else {
 			unlabeled = append(unlabeled, unit)
@@ -133,6 +133,40 @@ func (s *Sample) Folds(k int, rng *rand.Rand) []int {
 		}
 	}
 	return fold
+}
+
+// Dealer returns a function that deals folds as [Sample.Folds] does, for callers that need many deals.
+func (s *Sample) Dealer(k int) func(*rand.Rand) []int {
+	units := s.shuffledUnits(k, Rand(0, "dealer"))
+	labeled := vec.Count(vec.Map(units, s.hasLabel))
+	return func(rng *rand.Rand) []int {
+		dealt, fold := vec.Span(0, len(units)), make([]int, s.Rows())
+		for _, stratum := range [][]int{dealt[:labeled], dealt[labeled:]} {
+			rng.Shuffle(len(stratum), func(i, j int) { stratum[i], stratum[j] = stratum[j], stratum[i] })
+		}
+		for i, unit := range units {
+			for _, row := range unit {
+				fold[row] = dealt[i] % k
+			}
+		}
+		return fold
+	}
+}
+
+func (s *Sample) hasLabel(unit []int) bool {
+	return slices.ContainsFunc(unit, func(row int) bool { return s.Labels[row] })
+}
+
+// Part lists the rows outside a fold, and those in it.
+func Part(folds []int, fold int) (kept, heldOut []int) {
+	for row := range folds {
+		if folds[row] == fold {
+			heldOut = append(heldOut, row)
+		} else {
+			kept = append(kept, row)
+		}
+	}
+	return kept, heldOut
 }
 
 // LabeledFolds deals InnerFolds folds with a labeled row in each, if CheckFoldable allows.
@@ -158,8 +192,11 @@ func (s *Sample) CheckFoldable() error {
 	return nil
 }
 
-// Take returns n of the rows: of a table with the same share labeled, and of sequences in as few pieces as can be.
-func (s *Sample) Take(n, seed int) *Sample {
+// Take returns the rows that [Sample.TakeRows] lists.
+func (s *Sample) Take(n, seed int) *Sample { return s.Subset(s.TakeRows(n, seed)) }
+
+// TakeRows lists n of the rows: of a table with the same share labeled, and of sequences in as few pieces as can be.
+func (s *Sample) TakeRows(n, seed int) []int {
 	rng := Rand(seed, "training size")
 	var rows []int
 	if s.Sequences == nil {
@@ -173,5 +210,5 @@ func (s *Sample) Take(n, seed int) *Sample {
 		rows = slices.Concat(vec.Pick(s.Sequences, rng.Perm(len(s.Sequences)))...)[:n]
 	}
 	slices.Sort(rows)
-	return s.Subset(rows)
+	return rows
 }

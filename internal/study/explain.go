@@ -2,6 +2,7 @@ package study
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -15,13 +16,11 @@ import (
 	"github.com/pukit-go/pukit/internal/vec"
 )
 
-// holding scores the encoded rows with the model's column j held at the same inputs in every row.
-func holding(m *model.Model, encoded *sample.Sample, j int, inputs []float64) ([]float64, error) {
-	held, from := *encoded, m.Encoding[:j].Width()
+// holding scores the encoded rows with the model's column j held at the same value in every row.
+func holding(m *model.Model, encoded *sample.Sample, j int, value float64) ([]float64, error) {
+	held := *encoded
 	held.Features = slices.Clone(encoded.Features)
-	for k, input := range inputs {
-		held.Features[from+k].Values = slices.Repeat([]float64{input}, encoded.Rows())
-	}
+	held.Features[j].Values = slices.Repeat([]float64{value}, encoded.Rows())
 	return model.Score(m.Scorer, &held)
 }
 
@@ -55,17 +54,28 @@ func Reasons(m *model.Model, data *sample.Sample, rows []int) ([]Reason, error) 
 	}
 	reasons := make([][]Reason, len(rows))
 	for j, column := range m.Encoding {
-		usual := []float64{column.Fill}
-		if column.Category {
-			usual = column.Shares
+		f, usual := encoded.Features[j], column.Fill
+		if f.Basis != nil {
+			usual = f.Basis.Usual()
 		}
 		without, err := holding(m, encoded, j, usual)
 		if err != nil {
 			return nil, err
 		}
 		for i, row := range rows {
-			if at, _ := slices.BinarySearch(needed, row); without[at] < intact[at] {
-				reasons[i] = append(reasons[i], Reason{row, column.Name, valueOf(column, encoded.Features[m.Encoding[:j].Width():], at), intact[at], without[at]})
+			at, _ := slices.BinarySearch(needed, row)
+			found := []Reason{{Feature: f.Name, Without: without[at]}}
+			if !f.Text {
+				found[0].Value = valueOf(f, at)
+			} else if !model.FactsOf(m.Scorer).ReadsPast {
+				if found, err = termsOf(m, encoded, j, at); err != nil {
+					return nil, err
+				}
+			}
+			for _, r := range found {
+				if r.Row, r.Probability = row, intact[at]; r.Without < r.Probability {
+					reasons[i] = append(reasons[i], r)
+				}
 			}
 		}
 	}
@@ -76,16 +86,36 @@ func Reasons(m *model.Model, data *sample.Sample, rows []int) ([]Reason, error) 
 	return slices.Concat(reasons...), nil
 }
 
-func valueOf(column sample.EncodedColumn, inputs []sample.Feature, row int) string {
-	if !column.Category {
-		return table.FormatNumber(inputs[0].Values[row])
+func valueOf(f sample.Feature, row int) string {
+	switch v := f.Values[row]; {
+	case f.Basis == nil:
+		return table.FormatNumber(v)
+	case v == f.Basis.Usual():
+		return ""
+	default:
+		return f.Basis.Names[int(v)]
 	}
-	for k, level := range column.Levels {
-		if inputs[k].Values[row] == 1 {
-			return level
-		}
+}
+
+// termsOf takes each term in turn out of a row's text.
+func termsOf(m *model.Model, encoded *sample.Sample, j, row int) (reasons []Reason, err error) {
+	f := encoded.Features[j]
+	whole, basis := f.Basis.Vectors[int(f.Values[row])], &sample.Basis{Names: f.Basis.Names}
+	if len(whole.Columns) == 0 {
+		return nil, nil
 	}
-	return ""
+	variants := encoded.Gather(slices.Repeat([]int{row}, len(whole.Columns)))
+	for k := range whole.Columns {
+		less := sample.Vector{Columns: whole.Columns, Values: slices.Clone(whole.Values)}
+		less.Values[k], variants.Features[j].Values[k] = 0, float64(k)
+		basis.Vectors = append(basis.Vectors, less)
+	}
+	variants.Features[j].Basis = basis
+	without, err := model.Score(m.Scorer, variants)
+	for k, p := range without {
+		reasons = append(reasons, Reason{Feature: f.Name, Value: basis.Names[whole.Columns[k]], Without: p})
+	}
+	return reasons, err
 }
 
 // A Response is the mean probability when one feature is held at a number, or at a category's level.
@@ -118,26 +148,29 @@ func PartialDependence(m *model.Model, data *sample.Sample, features []string) (
 		if j < 0 {
 			return nil, fmt.Errorf("the model has no feature %s; name some of %s", table.Quote(name), table.List(names))
 		}
-		add := func(r Response, inputs []float64) {
+		add := func(r Response, value float64) {
 			if err == nil {
 				var probabilities []float64
-				if probabilities, err = holding(m, encoded, j, inputs); err == nil {
+				if probabilities, err = holding(m, encoded, j, value); err == nil {
 					r.Feature, r.Probability = names[j], stat.Mean(probabilities, nil)
 					responses = append(responses, r)
 				}
 			}
 		}
-		if column := m.Encoding[j]; column.Category {
-			for _, level := range column.Levels {
-				add(Response{Level: level, Value: math.NaN()}, vec.Indicator(vec.Map(column.Levels, func(l string) bool { return l == level })))
+		if column := m.Encoding[j]; column.Category || column.Text {
+			for i, level := range column.Levels {
+				add(Response{Level: level, Value: math.NaN()}, float64(i))
 			}
 			continue
 		}
-		sorted := slices.Sorted(slices.Values(encoded.Features[m.Encoding[:j].Width()].Values))
+		sorted := slices.Sorted(slices.Values(encoded.Features[j].Values))
 		quantiles := vec.Map(floats.Span(make([]float64, steps), 0.01, 0.99), func(p float64) float64 { return stat.Quantile(p, stat.Empirical, sorted, nil) })
 		for _, value := range slices.Compact(quantiles) {
-			add(Response{Value: value}, []float64{value})
+			add(Response{Value: value}, value)
 		}
+	}
+	if err == nil && responses == nil {
+		err = errors.New("a text has no partial dependence; read its terms from Coefficients or Explain")
 	}
 	return responses, err
 }

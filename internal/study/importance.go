@@ -12,6 +12,7 @@ import (
 	"github.com/pukit-go/pukit/internal/model"
 	"github.com/pukit-go/pukit/internal/parallel"
 	"github.com/pukit-go/pukit/internal/sample"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // Importance has the settings that pukit.Importance documents.
@@ -66,8 +67,8 @@ func importanceLosses(m *model.Model, data *sample.Sample, im Importance, o fit.
 		donors := data.Donors(rng)
 		err := parallel.Each(o.Context, len(columns), func(j int) error {
 			shuffled := *encoded
-			from, to := columns[:j].Width(), columns[:j+1].Width()
-			shuffled.Features = slices.Concat(encoded.Features[:from], sample.PickFeatures(encoded.Features[from:to], donors), encoded.Features[to:])
+			shuffled.Features = slices.Clone(encoded.Features)
+			shuffled.Features[j].Values = vec.Pick(encoded.Features[j].Values, donors)
 			left, err := merit(&shuffled)
 			losses[j] = append(losses[j], intact-left)
 			progress.Set(int(done.Add(1)), "shuffling")

@@ -4,6 +4,7 @@ package bias
 import (
 	"fmt"
 
+	"github.com/pukit-go/pukit/internal/infer/prior"
 	"github.com/pukit-go/pukit/internal/infer/trust"
 	"github.com/pukit-go/pukit/internal/numeric"
 	"github.com/pukit-go/pukit/internal/sample"
@@ -38,9 +39,7 @@ func Test(data *sample.Sample, logits []float64) (f Findings) {
 			return f
 		}
 	}
-	if read, ok := readScores(data, logits, 0); ok {
-		f.Features = read.finding(data)
-	}
+	f.Features = Allow(data, logits, prior.Prior{}).Finding
 	return f
 }
 
@@ -49,22 +48,11 @@ func Testable(data *sample.Sample) bool {
 	return min(data.Labeled(), data.Rows()-data.Labeled()) >= FewestLabels
 }
 
-// readScores reports false if the scores say nothing about the labels. given is the prior, or 0.
-func readScores(data *sample.Sample, logits []float64, given float64) (Reading, bool) {
-	if !trust.Predicts(data, logits) {
-		return Reading{}, false
-	}
-	problem := Problem{CaseControl: data.CaseControl}
-	problem.Labels, problem.Scores = data.WithoutCopies(logits)
-	free, ok := Read(problem)
-	if !ok || given == 0 {
-		return free, ok
-	}
-	// Only a bias can explain a given prior that is too high, so the labels must show one without it too.
-	problem.Prior = given
-	read, _ := Read(problem)
-	read.Tilted = min(read.Tilted, free.Tilted)
-	return read, true
+// problemOf reports false if the scores say nothing about the labels.
+func problemOf(data *sample.Sample, logits []float64) (p Problem, ok bool) {
+	p.Labels, p.Scores = data.WithoutCopies(logits)
+	p.CaseControl = data.CaseControl
+	return p, trust.Predicts(data, logits)
 }
 
 func (r Reading) finding(data *sample.Sample) Finding {
@@ -72,7 +60,7 @@ func (r Reading) finding(data *sample.Sample) Finding {
 		return Finding{}
 	}
 	return Finding{
-		Made: true, Alarm: r.Tilted >= likely, Chance: r.Tilted,
-		Evidence: fmt.Sprintf("the way in which the chance of a label rises with the score gives a selection bias a chance of %.0f%%", 100*r.Tilted),
+		Made: true, Alarm: r.Chance >= likely, Chance: r.Chance,
+		Evidence: fmt.Sprintf("the way in which the chance of a label rises with the score gives a selection bias a chance of %.0f%%", 100*r.Chance),
 	}
 }

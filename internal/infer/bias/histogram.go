@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 )
 
 // bins bounds a bin's share of the rows, of the labels and of the scores' range.
@@ -13,12 +14,18 @@ const bins = 48
 // A histogram counts rows in bins of rising standardised score.
 type histogram struct {
 	caseControl   bool
+	mean, sd      float64   // of the scores
 	edges, scores []float64 // each bin's lower edge, and its mean
 	rows, labeled []float64
 	population    []float64 // the rows, less the labeled ones in case-control data
 }
 
-func newHistogram(p Problem, mean, sd float64) histogram {
+// newHistogram reports false if the scores do not vary.
+func newHistogram(p Problem) (histogram, bool) {
+	mean, sd := stat.PopMeanStdDev(p.Scores, nil)
+	if !(sd > 1e-9) {
+		return histogram{}, false
+	}
 	type row struct{ score, label float64 }
 	rows, labels := make([]row, len(p.Scores)), 0.0
 	for i, score := range p.Scores {
@@ -29,7 +36,7 @@ func newHistogram(p Problem, mean, sd float64) histogram {
 	slices.SortFunc(rows, func(a, b row) int { return cmp.Compare(a.score, b.score) })
 	width := (rows[len(rows)-1].score - rows[0].score) / bins
 
-	h, before := histogram{caseControl: p.CaseControl}, rows[0].score-width
+	h, before := histogram{caseControl: p.CaseControl, mean: mean, sd: sd}, rows[0].score-width
 	for _, r := range rows {
 		last := len(h.rows) - 1
 		if last < 0 || r.score > before && (h.rows[last] >= float64(len(rows))/bins || h.labeled[last] >= labels/bins || r.score-h.edges[last] >= width) {
@@ -43,5 +50,5 @@ func newHistogram(p Problem, mean, sd float64) histogram {
 		// The labeled rows count as one row in all, so that there are positives to find even if none was drawn.
 		floats.AddScaled(h.population, 1/labels-1, h.labeled)
 	}
-	return h
+	return h, true
 }

@@ -84,31 +84,50 @@ func Fit(logits, targets []float64, frequency float64) (Curve, error) {
 	return Curve{Line{p[0] / sd, p[1] - p[0]*mean/sd}, min(p[2], certain), found.Value, found.Stop}, nil
 }
 
-// curveLoss sums risk.ModifiedLogistic at z = slope·t + shift, with its gradient to slope, shift and a.
+// curveLoss is the loss at z = slope·t + shift, with its gradient to slope, shift and a.
 func curveLoss(t, targets []float64, slope, shift, a float64) (loss float64, gradient []float64) {
-	c, missed := numeric.Sigmoid(a), numeric.Sigmoid(-a)
-	gradient = make([]float64, 3)
-	likelihood := 1.0 // of the rows with hard labels, which thus share a few logarithms
+	l, gradient := NewLikelihood(a), make([]float64, 3)
 	for i, s := range targets {
-		// Written in odds, a row takes one exponential.
-		odds := math.Exp(numeric.Clamp(slope*t[i]+shift, -300, 300))
-		negative, hidden := 1/(1+odds), missed*odds
-		g := odds * negative
-		switch s {
-		case 0:
-			likelihood *= (1 + hidden) * negative
-		case 1:
-			likelihood *= c * g
-		default:
-			loss -= s*math.Log(c*g) + (1-s)*math.Log((1+hidden)*negative)
-		}
-		if likelihood < 1e-100 {
-			loss, likelihood = loss-math.Log(likelihood), 1
-		}
-		posterior := s + (1-s)*hidden/(1+hidden)
-		gradient[0] += (g - posterior) * t[i]
-		gradient[1] += g - posterior
-		gradient[2] += c*posterior - s
+		byLogit, byLevel := l.Add(slope*t[i]+shift, s)
+		gradient[0] += byLogit * t[i]
+		gradient[1] += byLogit
+		gradient[2] += byLevel
 	}
-	return loss - math.Log(likelihood), gradient
+	return l.Loss(), gradient
 }
+
+// A Likelihood sums risk.ModifiedLogistic over rows, in plain Go.
+type Likelihood struct {
+	frequency, missed float64
+	loss              float64
+	product           float64 // of the rows with hard labels, which thus share a few logarithms
+}
+
+// NewLikelihood starts a sum at the label frequency σ(level).
+func NewLikelihood(level float64) Likelihood {
+	return Likelihood{frequency: numeric.Sigmoid(level), missed: numeric.Sigmoid(-level), product: 1}
+}
+
+// Add counts a row with the logit z and the label s, and returns its loss's gradient to z and to the level.
+func (l *Likelihood) Add(z, s float64) (byLogit, byLevel float64) {
+	// Written in odds, a row takes one exponential.
+	odds := math.Exp(numeric.Clamp(z, -300, 300))
+	negative, hidden := 1/(1+odds), l.missed*odds
+	g := odds * negative
+	switch s {
+	case 0:
+		l.product *= (1 + hidden) * negative
+	case 1:
+		l.product *= l.frequency * g
+	default:
+		l.loss -= s*math.Log(l.frequency*g) + (1-s)*math.Log((1+hidden)*negative)
+	}
+	if l.product < 1e-100 {
+		l.loss, l.product = l.loss-math.Log(l.product), 1
+	}
+	posterior := s + (1-s)*hidden/(1+hidden)
+	return g - posterior, l.frequency*posterior - s
+}
+
+// Loss is the negative log-likelihood so far.
+func (l *Likelihood) Loss() float64 { return l.loss - math.Log(l.product) }

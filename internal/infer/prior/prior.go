@@ -30,6 +30,7 @@ const estimatedBy = "estimated by "
 type Prior struct {
 	Value        float64
 	Low, High    float64 // its range, or 0
+	Confidence   bool    // the range is a 95% confidence interval
 	Source       Source
 	By           string // the estimator, or else what the value is
 	NoSignal     bool   // the held-out scores behind it predict the labels no better than chance

@@ -159,6 +159,9 @@ func FromTIcE(ctx context.Context, data *sample.Sample, seed int) (Prior, error)
 	if data.Rows() < 2*TIcEFolds {
 		return Prior{}, fmt.Errorf("TIcE needs at least %d rows, and there are %d", 2*TIcEFolds, data.Rows())
 	}
-	frequency, err := TIcE(ctx, sample.Dense(data.Matrix()), data.Labels, data.LabeledFolds(seed))
+	if err := data.CheckDense(); err != nil {
+		return Prior{}, err
+	}
+	frequency, err := TIcE(ctx, data.Matrix().Dense(), data.Labels, data.LabeledFolds(seed))
 	return Estimate("TIcE", data.PriorAt(frequency)), err
 }

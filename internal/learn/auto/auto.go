@@ -35,7 +35,7 @@ func Learn(job learn.Job) (learn.Result, error) {
 	if err != nil {
 		return learn.Result{}, err
 	}
-	result, _, err := chooseForTable(job, line)
+	result, _, err := learnTable(job, line)
 	if data.Sequences != nil {
 		result.Reason += " It reads each row alone, because " + data.WhyUnordered() + "."
 	}
@@ -80,7 +80,7 @@ func Examine(job learn.Job) (seen Examination, err error) {
 	seen.Findings = bias.Test(data, logits)
 	if !ordered {
 		var result learn.Result
-		result, seen.Features, err = chooseForTable(job, line)
+		result, seen.Features, err = learnTable(job, line)
 		seen.Prior = result.Prior
 	}
 	return seen, err

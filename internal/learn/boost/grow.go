@@ -65,10 +65,11 @@ func (g *grower) grow() (Tree, []leaf) {
 		if parent.best.gain <= 0 {
 			break
 		}
-		tree[parent.node] = g.node(parent.best, len(tree))
+		tree[parent.node] = g.Columns[parent.best.column].node(parent.best, len(tree))
 		left, right := leaf{node: len(tree), sum: parent.best.left}, leaf{node: len(tree) + 1, sum: parent.sum - parent.best.left}
-		left.rows, right.rows = g.partition(parent.rows, &tree[parent.node])
-		left.idle, right.idle = g.partition(parent.idle, &tree[parent.node])
+		bins, goesLeft := g.Columns[parent.best.column].bins, tree[parent.node].goesLeft
+		left.rows, right.rows = partition(parent.rows, g.scratch, bins, goesLeft)
+		left.idle, right.idle = partition(parent.idle, g.scratch, bins, goesLeft)
 		tree = append(tree, Node{}, Node{})
 		if len(leaves)+1 < g.Leaves {
 			g.divide(parent, &left, &right)
@@ -216,16 +217,16 @@ func (s scale) searchLevels(best *split, column int, h *histogram, bins int) {
 	}
 }
 
-func (g *grower) node(s split, left int) Node {
-	c, n := &g.Columns[s.column], Node{Left: int32(left), Column: int32(s.column), Missing: s.missing}
+func (c *Column) node(s split, left int) Node {
+	n := Node{Left: int32(left), Column: int32(s.column), Missing: s.missing}
 	for _, bin := range s.levels {
 		n.goesLeft.add(bin)
 		n.Levels = append(n.Levels, c.marks[bin])
 	}
 	if slices.Sort(n.Levels); !c.category {
 		n.Value = c.marks[s.cut]
-		for bin := range s.cut + 1 {
-			n.goesLeft.add(uint8(bin))
+		for i := range n.goesLeft {
+			n.goesLeft[i] = 1<<max(s.cut+1-64*i, 0) - 1
 		}
 	}
 	if s.missing {
@@ -235,8 +236,7 @@ func (g *grower) node(s split, left int) Node {
 }
 
 // partition keeps each side's rows in order, so that passes over them run forward through memory.
-func (g *grower) partition(rows []int32, n *Node) (left, right []int32) {
-	bins, scratch, goesLeft := g.Columns[n.Column].bins, g.scratch, n.goesLeft
+func partition(rows, scratch []int32, bins []uint8, goesLeft binSet) (left, right []int32) {
 	l, r := int32(0), int32(0)
 	for _, row := range rows {
 		side := goesLeft.has(bins[row])

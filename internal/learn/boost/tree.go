@@ -3,7 +3,10 @@ package boost
 import (
 	"errors"
 	"math"
+	"math/bits"
 	"slices"
+
+	"github.com/pukit-go/pukit/internal/parallel"
 )
 
 // An Ensemble gives a row the logit Bias plus the value of its leaf in each tree.
@@ -33,24 +36,88 @@ func (s *binSet) add(bin uint8) { s[bin>>6] |= 1 << (bin & 63) }
 // has returns 1 or 0.
 func (s *binSet) has(bin uint8) int32 { return int32(s[bin>>6] >> (bin & 63) & 1) }
 
+// appendTo adds the bins in rising order.
+func (s *binSet) appendTo(bins []uint8) []uint8 {
+	for i, word := range s {
+		for ; word != 0; word &= word - 1 {
+			bins = append(bins, uint8(64*i+bits.TrailingZeros64(word)))
+		}
+	}
+	return bins
+}
+
 // Logit scores one row, in which a category is its level's index and NaN is missing.
 func (e Ensemble) Logit(row []float64) float64 {
 	logit := e.Bias
 	for _, tree := range e.Trees {
 		node := &tree[0]
 		for node.Left != 0 {
-			v := row[node.Column]
-			left := v <= node.Value
-			if node.Levels != nil {
-				_, left = slices.BinarySearch(node.Levels, v)
-			} else if node.Missing && math.IsNaN(v) {
-				left = true
-			}
-			node = &tree[node.Left+1-int32(oneIf(left))]
+			node = &tree[node.child(row[node.Column])]
 		}
 		logit += node.Value
 	}
 	return logit
+}
+
+func (n *Node) child(v float64) int32 {
+	left := v <= n.Value
+	if n.Levels != nil {
+		_, left = slices.BinarySearch(n.Levels, v)
+	} else if n.Missing && math.IsNaN(v) {
+		left = true
+	}
+	return n.Left + 1 - int32(oneIf(left))
+}
+
+// Sums is Logit for every row of some columns. It sends blocks of rows down each tree together, which takes no branch for each.
+func (e Ensemble) Sums(columns [][]float64) []float64 {
+	const block = 2048
+	sums := slices.Repeat([]float64{e.Bias}, len(columns[0]))
+	parallel.For((len(sums)+block-1)/block, func(b int) {
+		w := walk{columns: columns, sums: sums, scratch: make([]int32, block)}
+		rows := make([]int32, min(block, len(sums)-b*block))
+		for _, w.tree = range e.Trees {
+			for i := range rows {
+				rows[i] = int32(b*block + i)
+			}
+			w.descend(0, rows)
+		}
+	})
+	return sums
+}
+
+type walk struct {
+	tree    Tree
+	columns [][]float64
+	sums    []float64
+	scratch []int32
+}
+
+func (w *walk) descend(node int32, rows []int32) {
+	n := &w.tree[node]
+	if n.Left == 0 || len(rows) == 0 {
+		for _, row := range rows {
+			w.sums[row] += n.Value
+		}
+		return
+	}
+	values, scratch, cut, l, r := w.columns[n.Column], w.scratch, n.Value, int32(0), int32(0)
+	if n.Levels == nil && !n.Missing {
+		for _, row := range rows {
+			left := int32(oneIf(values[row] <= cut))
+			rows[l], scratch[r] = row, row
+			l, r = l+left, r+1-left
+		}
+	} else {
+		for _, row := range rows {
+			right := n.child(values[row]) - n.Left
+			rows[l], scratch[r] = row, row
+			l, r = l+1-right, r+right
+		}
+	}
+	copy(rows[l:], scratch[:r])
+	w.descend(n.Left, rows[:l])
+	w.descend(n.Left+1, rows[l:])
 }
 
 // Logits scores some rows of the columns that the ensemble was trained on.
@@ -58,13 +125,14 @@ func (e Ensemble) Logits(columns []Column, rows []int) []float64 {
 	logits := slices.Repeat([]float64{e.Bias}, len(rows))
 	for _, tree := range e.Trees {
 		for i, row := range rows {
-			logits[i] += tree.at(columns, row)
+			logits[i] += tree.At(columns, row)
 		}
 	}
 	return logits
 }
 
-func (t Tree) at(columns []Column, row int) float64 {
+// At gives the value of the leaf of one of the rows that the tree was grown among.
+func (t Tree) At(columns []Column, row int) float64 {
 	node := &t[0]
 	for node.Left != 0 {
 		node = &t[node.Left+1-node.goesLeft.has(columns[node.Column].bins[row])]

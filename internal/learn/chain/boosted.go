@@ -48,7 +48,7 @@ func (b Boosted) Learn(job learn.Job) (learn.Result, error) {
 
 // Infer takes turns between trees, which learn the posteriors, and the chain, which reads their held-out evidence.
 func (b Boosted) Infer(job learn.Job) (c Classes, err error) {
-	if err := cmp.Or(settings.Check("Rounds", b.Rounds, 100, false), settings.Check("Trees", b.Trees, 10000, false)); err != nil {
+	if err := cmp.Or(job.Data.CheckDense(), settings.Check("Rounds", b.Rounds, 100, false), settings.Check("Trees", b.Trees, 10000, false)); err != nil {
 		return c, err
 	}
 	data, rounds := job.Data, cmp.Or(b.Rounds, 4)

@@ -19,11 +19,11 @@ const longBaseline, shortBaseline = 2000, 250
 // baselines, now and a few rows later, when a sensor that lags has caught up.
 // It says nothing of how the row came to be so, or trees would learn onsets and not states. Only training reads it, so it may look ahead.
 func levels(data *sample.Sample) []boost.Column {
-	inputs := data.Matrix()
-	columns := make([][]boost.Column, inputs.Width())
+	inputs := data.Matrix().Dense()
+	columns := make([][]boost.Column, len(inputs))
 	long := slices.ContainsFunc(data.Sequences, func(rows []int) bool { return len(rows) > 2*shortBaseline })
 	parallel.For(len(columns), func(j int) {
-		x := inputs.Column(j)
+		x := inputs[j]
 		local, baseline := means(data, x, -2, 2), baselines(data, x, longBaseline)
 		views := [][]float64{x, local, less(local, baseline), less(means(data, x, 5, 10), baseline)}
 		if long {

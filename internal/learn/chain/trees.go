@@ -50,7 +50,7 @@ func (s Trees) Probabilities(data *sample.Sample) ([]float64, error) {
 	if data.Sequences == nil {
 		return nil, model.ErrNoSequences
 	}
-	columns, probabilities := sample.Dense(data.Matrix()), make([]float64, data.Rows())
+	columns, probabilities := data.Matrix().Dense(), make([]float64, data.Rows())
 	parallel.For(len(data.Sequences), func(i int) {
 		pasts, inputs := make([]past, len(columns)), make([]float64, summaries*len(columns))
 		for _, row := range data.Sequences[i] {
@@ -71,10 +71,10 @@ func (Trees) Facts() model.Facts { return model.Facts{ReadsPast: true} }
 
 // Classifier trains [Trees] on a target for each row.
 func (b Boosted) Classifier(job learn.Job, targets []float64) (learn.Result, error) {
-	data, inputs, n := job.Data, job.Data.Matrix(), job.Data.Rows()
-	p := boost.Problem{Columns: make([]boost.Column, summaries*inputs.Width()), Rows: vec.Span(0, n), Targets: targets}
-	parallel.For(inputs.Width(), func(j int) {
-		x, values := inputs.Column(j), make([]float64, summaries*n)
+	data, inputs, n := job.Data, job.Data.Matrix().Dense(), job.Data.Rows()
+	p := boost.Problem{Columns: make([]boost.Column, summaries*len(inputs)), Rows: vec.Span(0, n), Targets: targets}
+	parallel.For(len(inputs), func(j int) {
+		x, values := inputs[j], make([]float64, summaries*n)
 		for _, rows := range data.Sequences {
 			var memory past
 			for _, row := range rows {

@@ -165,7 +165,7 @@ func (s graphScorer) Probabilities(data *sample.Sample) (_ []float64, err error)
 			return nil, err
 		}
 	}
-	logits, err := s.logits(data.Rows(), s.Scaler.Reader(sample.Dense(data.Matrix())))
+	logits, err := s.logits(data.Rows(), s.Scaler.Reader(data.Matrix().Dense()))
 	return vec.Map(logits, func(z float32) float64 { return numeric.Sigmoid(float64(z)) }), err
 }
 

@@ -14,7 +14,7 @@ func init() { model.Register[Scorer]("forest") }
 // A Scorer gives the share of its trees that vote for the positive class.
 type Scorer struct {
 	Trees []Tree `json:"trees"`
-	Soft  bool   `json:"soft,omitempty"` // a tree gives its leaf's share of positives in place of a vote, and the mean is softened
+	Soft  bool   `json:"soft,omitempty"` // in models that Auto of older releases saved: a tree gives its leaf's share of positives in place of a vote, and the mean is softened
 }
 
 // softened keeps a share from 0 and 1, so that it has a logit.
@@ -23,7 +23,7 @@ func softened(share float64) float64 { return 0.01 + 0.98*share }
 // Probabilities implements [model.Scorer].
 func (s Scorer) Probabilities(data *sample.Sample) ([]float64, error) {
 	const block = 1024
-	columns, votes := sample.Dense(data.Matrix()), make([]float64, data.Rows())
+	columns, votes := data.Matrix().Dense(), make([]float64, data.Rows())
 	return votes, parallel.Each(context.Background(), (len(votes)+block-1)/block, func(i int) error {
 		from, to := i*block, min((i+1)*block, len(votes))
 		for _, tree := range s.Trees {

@@ -30,8 +30,8 @@ const landmarks = 192
 func Fit(job learn.Job) (learn.HeldOut, error) {
 	data := job.Data
 	size := min(landmarks, data.Rows())
-	scorer := Scorer{Scaler: kernelScaler(data), Landmarks: nn.Matrix{Rows: size, Columns: len(data.Features)}}
-	chosen, read := sample.Rand(job.Seed, "landmarks").Perm(data.Rows())[:size], scorer.Scaler.Reader(sample.Dense(data.Matrix()))
+	scorer := Scorer{Scaler: kernelScaler(data), Landmarks: nn.Matrix{Rows: size, Columns: data.Matrix().Width()}}
+	chosen, read := sample.Rand(job.Seed, "landmarks").Perm(data.Rows())[:size], scorer.Scaler.Reader(data.Matrix().Dense())
 	for _, row := range chosen {
 		scorer.Landmarks.Values = append(scorer.Landmarks.Values, read(row)...)
 	}
@@ -61,8 +61,7 @@ func Fit(job learn.Job) (learn.HeldOut, error) {
 	}
 	scorer.Weights, scorer.Bias = make([]float64, size), fitted.Bias
 	mat.NewVecDense(size, scorer.Weights).MulVec(root.T(), mat.NewVecDense(size, fitted.Weights))
-	fit := learn.HeldOut{Method: "Kernel MLR", Backend: backend, Members: []model.Member{{Scorer: scorer}}, Logits: fitted.Logits}
-	return fit, fit.Calibrate(job)
+	return learn.HeldOut{Method: "Kernel MLR", Backend: backend, Members: []model.Member{{Scorer: scorer}}, Logits: fitted.Logits}, nil
 }
 
 // inverseRoot is the symmetric one, whose rows are alike in scale, so that MLR's scaling of columns changes little.
@@ -81,8 +80,8 @@ func inverseRoot(m *mat.SymDense) (*mat.Dense, error) {
 
 // kernelScaler weighs the columns as MLR does, and makes their variances sum to 1.
 func kernelScaler(data *sample.Sample) nn.Scaler {
-	s, variance := nn.NewScaler(sample.Dense(data.Matrix())), 0.0
-	for j, column := range sample.Dense(data.Matrix()) {
+	s, variance := nn.NewScaler(data.Matrix().Dense()), 0.0
+	for j, column := range data.Matrix().Dense() {
 		if s.Scales[j] > 0 {
 			weight := math.Sqrt(stat.PopStdDev(column, nil) / (floats.Max(column) - floats.Min(column)))
 			s.Scales[j], variance = s.Scales[j]*weight, variance+weight*weight
@@ -108,7 +107,7 @@ func (s Scorer) likeness(data *sample.Sample) func(row int) []float64 {
 		}
 		return sum
 	}
-	m, read := s.Landmarks, s.Scaler.Reader(sample.Dense(data.Matrix()))
+	m, read := s.Landmarks, s.Scaler.Reader(data.Matrix().Dense())
 	squares := vec.Map(vec.Span(0, m.Rows), func(i int) float64 { return square(m.Values[i*m.Columns:][:m.Columns]) })
 	matrix, products, values := simd.NewMatrix(m.Values, m.Columns), make([]float32, m.Rows), make([]float64, m.Rows)
 	return func(row int) []float64 {

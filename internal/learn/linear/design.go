@@ -9,6 +9,7 @@ import (
 
 	"github.com/gomlx/gomlx/pkg/core/tensors"
 
+	"github.com/pukit-go/pukit/internal/numeric"
 	"github.com/pukit-go/pukit/internal/parallel"
 	"github.com/pukit-go/pukit/internal/sample"
 	"github.com/pukit-go/pukit/internal/xla/engine"
@@ -65,7 +66,7 @@ func blockShape(features int) (rows, width int) {
 
 // newDesign's result must be freed.
 func newDesign(ctx context.Context, e *engine.Engine, p Problem) (*design, error) {
-	d := &design{rows: len(p.Targets), scaling: newScaling(p.Columns), depth: 1, heldOut: make([]float64, len(p.Targets))}
+	d := &design{rows: len(p.Targets), scaling: newScaling(numeric.Spreads(p.Columns)), depth: 1, heldOut: make([]float64, len(p.Targets))}
 	if d.size, d.width = blockShape(len(d.varying)); e.CanLoop() && d.rows > slabDepth*d.size {
 		d.depth = slabDepth
 	}
@@ -162,8 +163,7 @@ func (d *design) run(s share, theta []float64, a float64) error {
 	return err
 }
 
-// evaluate returns the loss summed over all models' training rows, its gradient, and each row's held-out logit.
-// Theta holds each fold's weights in turn, then the biases. The logits are valid until the next call.
+// evaluate is an [evaluator].
 func (d *design) evaluate(ctx context.Context, theta []float64, a float64) (loss float64, gradient, heldOut []float64, err error) {
 	if err := parallel.Each(ctx, len(d.shares), func(k int) error { return d.run(d.shares[k], theta, a) }); err != nil {
 		return 0, nil, nil, err

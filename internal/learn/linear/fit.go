@@ -52,8 +52,16 @@ func CrossFit(ctx context.Context, e *engine.Engine, p Problem) (Model, error) {
 		return Model{}, err
 	}
 	defer d.free()
+	return walkPenalties(ctx, d.evaluate, d.scaling, p)
+}
+
+// An evaluator returns the loss summed over all models' training rows, its gradient, and each row's held-out logit.
+// Theta holds each fold's weights in turn, then the biases. The logits are valid until the next call.
+type evaluator func(ctx context.Context, theta []float64, a float64) (loss float64, gradient, heldOut []float64, err error)
+
+func walkPenalties(ctx context.Context, evaluate evaluator, d scaling, p Problem) (Model, error) {
 	labeled := floats.Sum(p.Targets)
-	share := labeled / float64(d.rows)
+	share := labeled / float64(len(p.Targets))
 	a := calibration.StartingLevel(p.Frequency, share)
 	size := Folds * len(d.varying)
 	theta := make([]float64, size+Folds)
@@ -65,7 +73,7 @@ func CrossFit(ctx context.Context, e *engine.Engine, p Problem) (Model, error) {
 		penalty := math.Pow(10, 1-float64(step)/2)
 		var heldOut []float64
 		found, err := lbfgs.Minimise(func(theta []float64) (loss float64, gradient []float64, err error) {
-			if loss, gradient, heldOut, err = d.evaluate(ctx, theta, a); err != nil {
+			if loss, gradient, heldOut, err = evaluate(ctx, theta, a); err != nil {
 				return 0, nil, err
 			}
 			weights, perLabel := theta[:size], 1/(labeled*(Folds-1))
@@ -97,7 +105,7 @@ func CrossFit(ctx context.Context, e *engine.Engine, p Problem) (Model, error) {
 }
 
 // model averages the folds, calibrates, and undoes the scaling.
-func (d *design) model(theta, heldOut []float64, c calibration.Curve) Model {
+func (d scaling) model(theta, heldOut []float64, c calibration.Curve) Model {
 	width := len(d.means)
 	weights, m := make([]float64, width), Model{Frequency: numeric.Sigmoid(c.Level), Logits: slices.Clone(heldOut)}
 	for fold := range Folds {

@@ -43,8 +43,11 @@ func (a Ascent) Learn(job learn.Job) (learn.Result, error) {
 	if !(rate > 0 && a.Decay >= 0 && epochs > 0 && numeric.Finite(rate+a.Decay)) {
 		return learn.Result{}, fmt.Errorf("the Ascent has Rate %v, Decay %v and Epochs %d; each must be finite and not negative", a.Rate, a.Decay, a.Epochs)
 	}
+	if err := job.Data.CheckDense(); err != nil {
+		return learn.Result{}, err
+	}
 	job.Monitor.Expect(epochs)
-	problem := Problem{Columns: sample.Dense(job.Data.Matrix()), Targets: vec.Indicator(job.Data.Labels), Frequency: job.GivenFrequency(), Record: job.Record}
+	problem := Problem{Columns: job.Data.Matrix().Dense(), Targets: vec.Indicator(job.Data.Labels), Frequency: job.GivenFrequency(), Record: job.Record}
 	schedule := func(epoch int) float64 { return rate / (1 + a.Decay*float64(epoch)) }
 	fitted, err := Ascend(job.Context, problem, epochs, schedule, sample.Rand(job.Seed, "ascent"))
 	if err != nil {
@@ -59,15 +62,20 @@ func Solve(job learn.Job, targets []float64, frequency float64) (fitted Model, b
 	if err := data.CheckFoldable(); err != nil {
 		return fitted, "", err
 	}
+	job.Monitor.Expect(Penalties)
+	p := Problem{Targets: targets, Folds: data.LabeledFolds(job.Seed), Frequency: frequency, Record: job.Record}
+	if data.Matrix().Sparse() {
+		d := newSparseDesign(data.Matrix(), p)
+		fitted, err = walkPenalties(job.Context, d.evaluate, d.scaling, p)
+		return fitted, engine.Go, err
+	}
 	e, err := engine.Acquire(job.Context)
 	if err != nil {
 		return fitted, "", err
 	}
 	defer e.Release()
-	job.Monitor.Expect(Penalties)
-	fitted, err = CrossFit(job.Context, e, Problem{
-		Columns: sample.Dense(data.Matrix()), Targets: targets, Folds: data.LabeledFolds(job.Seed), Frequency: frequency, Record: job.Record,
-	})
+	p.Columns = data.Matrix().Dense()
+	fitted, err = CrossFit(job.Context, e, p)
 	return fitted, e.Name(), err
 }
 

@@ -17,9 +17,9 @@ type scaling struct {
 
 // newScaling divides each column by sqrt(sd·range), and all by one factor that makes their variances sum to 1.
 // The sd alone would inflate columns that are seldom non-zero; the range alone would yield to one outlier.
-func newScaling(columns [][]float64) scaling {
-	s, variance := scaling{columns: len(columns)}, 0.0
-	for j, spread := range numeric.Spreads(columns) {
+func newScaling(spreads []numeric.Spread) scaling {
+	s, variance := scaling{columns: len(spreads)}, 0.0
+	for j, spread := range spreads {
 		if scale := math.Sqrt(spread.SD) * math.Sqrt(spread.Span); scale > 0 {
 			s.varying, s.means, s.scales = append(s.varying, j), append(s.means, spread.Mean), append(s.scales, scale)
 			variance += (spread.SD / scale) * (spread.SD / scale)

@@ -2,7 +2,6 @@ package linear
 
 import (
 	"errors"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -25,11 +24,8 @@ type Scorer struct {
 
 // Probabilities implements [model.Scorer].
 func (s Scorer) Probabilities(data *sample.Sample) ([]float64, error) {
-	logits := slices.Repeat([]float64{s.Bias}, data.Rows())
-	inputs := data.Matrix()
-	for j, weight := range s.Weights {
-		inputs.AddColumn(logits, j, weight)
-	}
+	logits := data.Matrix().Product(s.Weights)
+	floats.AddConst(s.Bias, logits)
 	return s.fromLogits(logits), nil
 }
 
@@ -53,7 +49,7 @@ func (s Scorer) Check(columns int) error {
 }
 
 // Facts implements [model.Checked].
-func (Scorer) Facts() model.Facts { return model.Facts{} }
+func (Scorer) Facts() model.Facts { return model.Facts{ReadsSparse: true} }
 
 // Coefficients implements [model.Linear].
 func (s Scorer) Coefficients() (features []string, weights []float64, intercept float64) {

@@ -2,6 +2,7 @@
 package network
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -48,7 +49,7 @@ type Fit struct {
 func New(job learn.Job, settings Training) (*Fit, error) {
 	data := job.Data
 	settings, err := settings.resolve(data)
-	if err != nil {
+	if err := cmp.Or(data.CheckDense(), err); err != nil {
 		return nil, err
 	}
 	job.Monitor.Expect(settings.Steps)
@@ -58,7 +59,7 @@ func New(job learn.Job, settings Training) (*Fit, error) {
 	}
 	f := &Fit{Job: job, Settings: settings, Scaler: scaler, Order: data.Order(), Rng: sample.Rand(job.Seed, "network")}
 	f.Rows = train.Rows{Width: scaler.Outputs(), Inputs: make([]float32, 0, scaler.Outputs()*data.Rows())}
-	read := scaler.Reader(sample.Dense(data.Matrix()))
+	read := scaler.Reader(data.Matrix().Dense())
 	for _, row := range f.Order {
 		f.Rows.Inputs = append(f.Rows.Inputs, read(row)...)
 	}
@@ -73,11 +74,15 @@ func New(job learn.Job, settings Training) (*Fit, error) {
 
 // newScaler projects on principal axes if there are more features than components.
 func newScaler(job learn.Job, components int) (nn.Scaler, error) {
-	columns := sample.Dense(job.Data.Matrix())
+	columns := job.Data.Matrix().Dense()
 	scaler := nn.NewScaler(columns)
-	for j, f := range job.Data.Features {
+	j := 0
+	for _, f := range job.Data.Features {
 		// The spread is that of the values that were present, so that a column that is mostly missing counts for less.
-		scaler.Scales[j] *= math.Sqrt(1 - float64(f.Filled)/float64(len(f.Values)))
+		if f.Basis == nil {
+			scaler.Scales[j] *= math.Sqrt(1 - float64(f.Filled)/float64(len(f.Values)))
+		}
+		j += f.Width()
 	}
 	if components == 0 || components >= len(columns) {
 		return scaler, nil

@@ -37,7 +37,7 @@ func (s Scorer) Probabilities(data *sample.Sample) ([]float64, error) {
 	}
 	starts = append(starts, len(order))
 	return probabilities, parallel.Each(context.Background(), len(starts)-1, func(i int) error {
-		read, stepper, head := s.Scaler.Reader(sample.Dense(data.Matrix())), s.Layers.Stepper(s.Weights), ClassifierHead.Reader(s.Weights)
+		read, stepper, head := s.Scaler.Reader(data.Matrix().Dense()), s.Layers.Stepper(s.Weights), ClassifierHead.Reader(s.Weights)
 		for _, row := range order[starts[i]:starts[i+1]] {
 			if opens[row] {
 				stepper.Reset()

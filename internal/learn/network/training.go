@@ -58,9 +58,9 @@ func (t Training) resolve(data *sample.Sample) (Training, error) {
 	t.Depth, t.Components = max(t.Depth, 0), max(t.Components, 0)
 	t.WeightDecay, t.Noise = max(t.WeightDecay, 0), max(t.Noise, 0)
 	const maxUnits = 1 << 27
-	if float64(t.Batch)*float64(t.Window)*float64(max(t.Width*t.Depth, len(data.Features))) > maxUnits {
+	if float64(t.Batch)*float64(t.Window)*float64(max(t.Width*t.Depth, data.Matrix().Width())) > maxUnits {
 		return t, fmt.Errorf("a step of Batch %d × Window %d, with Width %d, Depth %d and %d features, would not fit in memory; lower one of them",
-			t.Batch, t.Window, t.Width, t.Depth, len(data.Features))
+			t.Batch, t.Window, t.Width, t.Depth, data.Matrix().Width())
 	}
 	if t.Epochs > 0 {
 		t.Steps, t.Epochs = t.Epochs*t.StepsPerEpoch(data), 0

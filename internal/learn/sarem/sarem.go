@@ -119,6 +119,10 @@ func standardisedFeatures(data *sample.Sample, names []string) ([][]float64, err
 	if len(names) == 0 {
 		return nil, nil
 	}
+	if err := data.CheckDense(); err != nil {
+		return nil, err
+	}
+	data = data.Expanded()
 	var columns [][]float64
 	for _, name := range names {
 		found := len(columns)

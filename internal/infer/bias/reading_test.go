@@ -39,14 +39,21 @@ func TestReadFindsTheTiltThePriorAndTheCut(t *testing.T) {
 			p.Prior = c.prior
 		}
 		r, _ := Read(p)
+		if c.tilt > 0 && !c.given {
+			// A moderate and a strong bias explain such labels alike, so the answer lies between them.
+			if scar, strong := r.fits[0].prior, r.fits[2].prior; r.Chance < likely || r.Prior < 1.3*scar || math.Abs(strong-c.prior) > 0.07 {
+				t.Errorf("%+v: the chance of a bias is %.2f, and the prior %.3f, from %.3f under SCAR to %.3f under a strong bias", c, r.Chance, r.Prior, scar, strong)
+			}
+			continue
+		}
 		if boundary := gap/2 - numeric.Logit(c.prior)/gap; math.Abs(r.Cut-boundary) > 0.5 {
 			t.Errorf("%+v: the cut is %.2f, and the boundary %.2f", c, r.Cut, boundary)
 		}
-		if slope, _, _ := r.Under(c.prior); !(slope > gap/2 && slope < 2*gap) {
+		if slope := r.Line(c.prior).Slope; !(slope > gap/2 && slope < 2*gap) {
 			t.Errorf("%+v: the slope is %.2f, want about %d", c, slope, gap)
 		}
-		if c.tilt == 0 && r.Tilted > 0.5 || c.tilt > 0 && (r.Tilted < 0.9 || math.Abs(r.Prior-c.prior) > 0.04) {
-			t.Errorf("%+v: the chance of a tilt is %.2f, with a prior of %.3f", c, r.Tilted, r.Prior)
+		if c.tilt == 0 && r.Chance > 0.5 || c.tilt > 0 && r.Chance < 0.9 || math.Abs(r.Prior-c.prior) > 0.04 {
+			t.Errorf("%+v: the chance of a tilt is %.2f, with a prior of %.3f", c, r.Chance, r.Prior)
 		}
 	}
 }
@@ -57,18 +64,18 @@ func TestOneOutlierLeavesTheReadingAsItIs(t *testing.T) {
 		clean, _ := Read(p)
 		p.Scores[floats.MinIdx(p.Scores)] = -15
 		r, _ := Read(p)
-		if math.Abs(r.Cut-clean.Cut) > 0.3 || math.Abs(r.Prior-clean.Prior) > 0.02 || r.High > 2*prior {
-			t.Errorf("prior %v: the cut moves from %.2f to %.2f, and the prior from %.3f to %.3f (at most %.3f)",
-				prior, clean.Cut, r.Cut, clean.Prior, r.Prior, r.High)
+		if math.Abs(r.Cut-clean.Cut) > 0.3 || math.Abs(r.Prior-clean.Prior) > 0.02 {
+			t.Errorf("prior %v: the cut moves from %.2f to %.2f, and the prior from %.3f to %.3f",
+				prior, clean.Cut, r.Cut, clean.Prior, r.Prior)
 		}
 	}
 }
 
 func TestEveryLabelingGivesTheRightNumberOfLabels(t *testing.T) {
-	h := newHistogram(drawn(2000, 0.4, 0, false), 1.6, 2.2)
+	h, _ := newHistogram(drawn(2000, 0.4, 0, false))
 	c := h.curveWithPrior(5, 0.4)
-	for _, l := range labelings {
-		propensity, expected := h.propensity(c, l), 0.0
+	for _, l := range hypotheses {
+		propensity, expected := h.explain(c, l).propensity, 0.0
 		for i, score := range h.scores {
 			expected += h.rows[i] * c.positive[i] * propensity(score)
 		}
@@ -85,7 +92,7 @@ func TestScoresThatHardlyVary(t *testing.T) {
 	}
 	for _, caseControl := range []bool{false, true} {
 		r, _ := Read(Problem{Scores: []float64{1, 0, 0, 1, 0, 0}, Labels: labels, CaseControl: caseControl})
-		if !(r.Cut > 0 && r.Cut < 1) || !numeric.Finite(r.Tilted+r.Low+r.High) {
+		if !(r.Cut > 0 && r.Cut < 1) || !numeric.Finite(r.Chance+r.Prior+r.Spread) {
 			t.Errorf("two scores give %+v", r)
 		}
 	}

@@ -1,0 +1,98 @@
+package bias
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/pukit-go/pukit/internal/infer/calibration"
+	"github.com/pukit-go/pukit/internal/vec"
+)
+
+// Strong is the strength of a strong selection bias, as pukit.ByFeatures counts it.
+const Strong = 1.5
+
+// The hypotheses are SCAR, a moderate bias that at most doubles a positive's chance of a label, and a strong one without that limit.
+var (
+	hypotheses = []labeling{{0, unbounded}, {Strong, 2}, {Strong, unbounded}}
+	beforehand = []float64{0.6, 0.3, 0.1}
+)
+
+// labelsForTest caps the evidence for the test, which may use more than the estimates since it changes no result.
+const labelsForTest = 500
+
+// A Problem is one held-out score and one label for each row.
+type Problem struct {
+	Scores      []float64
+	Labels      []bool
+	CaseControl bool
+	Prior       float64 // 0 if it is unknown
+}
+
+// A Reading is the mean of the hypotheses' answers, each weighted by its posterior probability.
+type Reading struct {
+	Cut    float64 // the score above which calling rows positive has the highest expected F1
+	Chance float64 // that labels favour high scores
+	Prior  float64
+	Spread float64 // the standard deviation of the prior's logarithm over the hypotheses
+
+	histogram
+	fits    []fit
+	weights []float64
+}
+
+// Read reports false if the scores do not vary.
+func Read(p Problem) (r Reading, ok bool) {
+	if r.histogram, ok = newHistogram(p); !ok {
+		return r, false
+	}
+	r.fits = vec.Map(hypotheses, func(l labeling) fit { return r.fit(l, 0) })
+	r.weights, r.Chance = r.weigh(labelsForFit), 1-r.weigh(labelsForTest)[0]
+	if p.Prior != 0 { // it does not move the weights, since one that is merely too high would prove a bias
+		r.fits = vec.Map(hypotheses, func(l labeling) fit { return r.fit(l, p.Prior) })
+	}
+	mean, variance := stat.PopMeanVariance(vec.Map(r.fits, func(f fit) float64 { return math.Log(f.prior) }), r.weights)
+	r.Prior, r.Spread, r.Cut = math.Exp(mean), math.Sqrt(max(variance, 0)), r.mean+r.sd*r.bestCut()
+	return r, true
+}
+
+func (r Reading) weigh(mostLabels float64) []float64 {
+	weights := make([]float64, len(r.fits))
+	for i, f := range r.fits {
+		weights[i] = math.Log(beforehand[i]) - r.cost(f, mostLabels)
+	}
+	total := floats.LogSumExp(weights)
+	return vec.Map(weights, func(w float64) float64 { return math.Exp(w - total) })
+}
+
+// bestCut is a standardised score.
+func (r Reading) bestCut() float64 {
+	expected, rows := make([]float64, len(r.scores)), floats.Sum(r.population)
+	for k, f := range r.fits {
+		var found, called float64
+		for i, n := range slices.Backward(r.population) {
+			found, called = found+n*f.positive[i], called+n
+			expected[i] += r.weights[k] * 2 * found / (called + f.prior*rows)
+		}
+	}
+	return r.edges[floats.MaxIdx(expected)]
+}
+
+// Line takes a score to the logit of the class, with probabilities that average to the prior.
+func (r Reading) Line(prior float64) calibration.Line {
+	return r.line(r.curveWithPrior(stat.GeometricMean(vec.Map(r.fits, func(f fit) float64 { return f.steepness }), r.weights), prior))
+}
+
+func (h histogram) line(c curve) calibration.Line {
+	return calibration.Line{Slope: c.steepness / h.sd, Shift: -c.steepness * (c.middle + h.mean/h.sd)}
+}
+
+// Propensity is the chance that a positive with that score is labeled.
+func (r Reading) Propensity(score float64) (chance float64) {
+	for k, f := range r.fits {
+		chance += r.weights[k] * f.propensity((score-r.mean)/r.sd)
+	}
+	return min(chance, 1)
+}

@@ -1,0 +1,156 @@
+package auto
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/pukit-go/pukit/internal/display"
+	"github.com/pukit-go/pukit/internal/learn"
+	"github.com/pukit-go/pukit/internal/learn/kernel"
+	"github.com/pukit-go/pukit/internal/learn/trees"
+	"github.com/pukit-go/pukit/internal/model"
+	"github.com/pukit-go/pukit/internal/numeric"
+	"github.com/pukit-go/pukit/internal/parallel"
+	"github.com/pukit-go/pukit/internal/sample"
+	"github.com/pukit-go/pukit/internal/vec"
+)
+
+const (
+	// Above these sizes all candidates but MLR see a sample, with enough labeled rows where that can be.
+	sampledRows, mostSampledRows, sampledLabels = 20_000, 100_000, 500
+	// lineAdvantage is the held-out log-likelihood by which the average must beat the linear model.
+	lineAdvantage = 2
+	// leastWeight drops a candidate that would only slow prediction down.
+	leastWeight = 0.03
+)
+
+// Average is the method's name where Auto does not keep MLR.
+const Average = "Average"
+
+// average returns the weighted mean of the candidates, or MLR if that predicts held-out labels as well.
+func average(job learn.Job, line learn.Result) (learn.Result, error) {
+	data, trial := job.Data, job.Aside("trying non-linear models")
+	rows := vec.Span(0, data.Rows())
+	if size := min(max(sampledRows, sampledLabels*data.Rows()/data.Labeled()), mostSampledRows); size < data.Rows() {
+		taken := data.TakeRows(size, job.Seed)
+		if part := data.Subset(taken); part.CheckFoldable() == nil {
+			trial.Data, rows = part, taken
+		}
+	}
+	linear := learn.HeldOut{Method: "MLR", Members: []model.Member{{Scorer: line.Scorer}}, Logits: vec.Pick(line.Logits(), rows)}
+	candidates, err := fitCandidates(trial, linear)
+	if err != nil {
+		return line, err
+	}
+	labeled := float64(trial.Data.Labeled())
+	weights := weigh(vec.Map(candidates, func(c learn.HeldOut) float64 { return c.Curve.Loss }), labeled)
+	mean := blend(candidates, weights)
+	if err := mean.Calibrate(trial); err != nil {
+		return line, err
+	}
+
+	result, details := line, maps.Clone(line.Details)
+	result.Method, result.Reason = "MLR", "Auto chose MLR: no average with non-linear models predicts held-out labels clearly better"
+	// Losses are for each labeled row. With a handful of those, nothing could gain the whole advantage.
+	if candidates[0].Curve.Loss-mean.Curve.Loss >= min(lineAdvantage/labeled, 0.04) {
+		if mean.Logits, err = onAllRows(mean, data, rows); err != nil {
+			return line, err
+		}
+		result, details = mean.Result(job), map[string]float64{}
+		result.Backend, result.Method, result.Reason = line.Backend, Average, "Auto chose the average of "+shares(candidates, weights)+": it predicts held-out labels better than MLR alone"
+	}
+	var losses []string
+	for _, c := range append(candidates, mean) {
+		details["loss of "+c.Method], losses = c.Curve.Loss, append(losses, fmt.Sprintf("%s %.3f", c.Method, c.Curve.Loss))
+	}
+	result.Details, result.Reason = details, fmt.Sprintf("%s (loss for each labeled row: %s).", result.Reason, strings.Join(losses, ", "))
+	if len(candidates) == 1 {
+		result.Reason = "Auto chose MLR: the features are text, which a linear model reads best."
+	} else if trial.Data != data {
+		result.Reason += fmt.Sprintf(" All but MLR saw a sample of %s of the %s.", display.Count(len(rows)), display.Plural(data.Rows(), "row"))
+	}
+	return result, nil
+}
+
+// fitCandidates returns the linear model first.
+func fitCandidates(job learn.Job, linear learn.HeldOut) ([]learn.HeldOut, error) {
+	fits := []func() (learn.HeldOut, error){func() (learn.HeldOut, error) { return linear, nil }}
+	if !job.Data.Matrix().Sparse() {
+		fits = append(fits, func() (learn.HeldOut, error) { return kernel.Fit(job) })
+	}
+	if slices.ContainsFunc(job.Data.Features, func(f sample.Feature) bool { return !f.Text }) {
+		table := trees.NewTable(job)
+		fits = append(fits, table.Boosted, table.BalancedForest, table.ExtraTrees)
+	}
+	candidates := make([]learn.HeldOut, len(fits))
+	return candidates, parallel.Each(job.Context, len(fits), func(i int) (err error) {
+		if candidates[i], err = fits[i](); err != nil {
+			return err
+		}
+		return candidates[i].Calibrate(job)
+	})
+}
+
+// weigh takes each candidate's held-out loss for each of n observations. The noise in a sum of them
+// is about √n, and weights fall on that scale: with few labels the winner is mostly luck.
+func weigh(losses []float64, n float64) []float64 {
+	weights := vec.Map(losses, func(loss float64) float64 { return math.Exp((floats.Min(losses) - loss) * math.Sqrt(n)) })
+	least := leastWeight * floats.Sum(weights)
+	for i, w := range weights {
+		if w < least {
+			weights[i] = 0
+		}
+	}
+	floats.Scale(1/floats.Sum(weights), weights)
+	return weights
+}
+
+// blend averages the candidates' standardised logits.
+func blend(candidates []learn.HeldOut, weights []float64) learn.HeldOut {
+	logits, scorer := make([]float64, len(candidates[0].Logits)), model.Blend{}
+	for i, c := range candidates {
+		if weights[i] == 0 {
+			continue
+		}
+		weight := weights[i] / max(stat.PopStdDev(c.Logits, nil), 1e-3)
+		floats.AddScaled(logits, weight, c.Logits)
+		for _, m := range c.Members {
+			scorer.Members, scorer.Weights = append(scorer.Members, m), append(scorer.Weights, weight/float64(len(c.Members)))
+		}
+	}
+	scorer.Bias = -stat.Mean(logits, nil)
+	floats.AddConst(scorer.Bias, logits)
+	return learn.HeldOut{Method: Average, Members: []model.Member{{Scorer: scorer}}, Logits: logits}
+}
+
+// onAllRows adds to the held-out logits of the sampled rows those of the others.
+func onAllRows(mean learn.HeldOut, data *sample.Sample, sampled []int) ([]float64, error) {
+	if len(sampled) == data.Rows() {
+		return mean.Logits, nil
+	}
+	probabilities, err := model.Score(mean.Members[0].Scorer, data)
+	if err != nil {
+		return nil, err
+	}
+	logits := vec.Map(probabilities, numeric.BoundedLogit)
+	for i, row := range sampled {
+		logits[row] = mean.Logits[i]
+	}
+	return logits, nil
+}
+
+func shares(candidates []learn.HeldOut, weights []float64) string {
+	var parts []string
+	for i, c := range candidates {
+		if weights[i] > 0 {
+			parts = append(parts, fmt.Sprintf("%s (%.0f%%)", c.Method, 100*weights[i]))
+		}
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,84 @@
+// Package pulsnar estimates the prior where the positives are of several kinds (Kumar and Lambert 2024).
+package pulsnar
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/pukit-go/pukit/internal/infer/calibration"
+	"github.com/pukit-go/pukit/internal/infer/prior"
+	"github.com/pukit-go/pukit/internal/learn"
+	"github.com/pukit-go/pukit/internal/learn/trees"
+	"github.com/pukit-go/pukit/internal/numeric"
+	"github.com/pukit-go/pukit/internal/sample"
+	"github.com/pukit-go/pukit/internal/settings"
+	"github.com/pukit-go/pukit/internal/vec"
+	"github.com/pukit-go/pukit/internal/xla/nn"
+)
+
+const (
+	mostClusters = 8
+	// fewestRows of a cluster let a model be cross-fitted to it.
+	fewestRows = 30
+)
+
+// Estimate adds up the clusters' priors. Within one cluster it takes the labels to be selected completely at random.
+func Estimate(job learn.Job, clusters int) (prior.Prior, error) {
+	data := job.Data.AsTable()
+	if err := cmp.Or(settings.Check("Clusters", clusters, 100, false), data.CheckFoldable(), data.CheckDense()); err != nil {
+		return prior.Prior{}, err
+	}
+	labeled, unlabeled := data.RowsByLabel()
+	if clusters*fewestRows > len(labeled) && clusters > 1 {
+		return prior.Prior{}, fmt.Errorf("the setting Clusters is %d, but %d labeled rows allow at most %d", clusters, len(labeled), max(len(labeled)/fewestRows, 1))
+	}
+	kinds := cluster(points(data, labeled), clusters, sample.Rand(job.Seed, "clusters"))
+	job.Monitor.Expect(len(kinds))
+	share := 0.0 // of the unlabeled rows
+	for _, members := range kinds {
+		part := learn.Job{Context: job.Context, Data: data.Gather(slices.Concat(unlabeled, vec.Pick(labeled, members))), Seed: job.Seed}
+		posteriors, err := ofKind(part)
+		if err != nil {
+			return prior.Prior{}, err
+		}
+		share += stat.Mean(posteriors[:len(unlabeled)], nil)
+		job.Record("cluster", nil)
+	}
+	if !data.CaseControl {
+		share = data.LabeledShare() + (1-data.LabeledShare())*share
+	}
+	p := prior.Estimate("PULSNAR", data.PlausiblePrior(share))
+	p.Warnings = prior.DoubtFewLabels(data, p.Value)
+	return p, nil
+}
+
+// ofKind gives each row its posterior of being like the labeled ones, by MLR's curve on the held-out scores of boosted trees and a forest.
+func ofKind(job learn.Job) ([]float64, error) {
+	table := trees.NewTable(job)
+	fit, err := table.Boosted()
+	if err != nil {
+		return nil, err
+	}
+	forest, err := table.ExtraTrees()
+	if err != nil {
+		return nil, err
+	}
+	floats.Add(fit.Logits, forest.Logits)
+	if err := fit.Calibrate(job); err != nil {
+		return nil, err
+	}
+	return vec.Map(fit.Logits, func(z float64) float64 {
+		return calibration.IfUnlabeled(numeric.Sigmoid(fit.Curve.At(z)), fit.Curve.Frequency())
+	}), nil
+}
+
+// points standardises the given rows.
+func points(data *sample.Sample, rows []int) [][]float64 {
+	columns := data.Matrix().Dense()
+	read := nn.NewScaler(columns).Reader(columns)
+	return vec.Map(rows, func(row int) []float64 { return vec.Map(read(row), func(v float32) float64 { return float64(v) }) })
+}
