@@ -93,7 +93,7 @@ func Importance(frame dataframe.DataFrame) *Figure {
 	return &Figure{chart: f}
 }
 
-// PriorEstimates draws estimates of the prior, with their intervals where [pukit.Bootstrap] gave them.
+// PriorEstimates draws estimates of the prior, with their ranges.
 func PriorEstimates(estimates ...pukit.PriorEstimate) *Figure {
 	if len(estimates) == 0 || slices.ContainsFunc(estimates, func(e pukit.PriorEstimate) bool { return e.Prior == 0 }) {
 		return failed(errors.New("an estimate is missing or empty; make them with pukit.EstimatePrior or pukit.Diagnose"))
@@ -104,7 +104,7 @@ func PriorEstimates(estimates ...pukit.PriorEstimate) *Figure {
 	}
 	f := dots.Figure()
 	if slices.ContainsFunc(estimates, func(e pukit.PriorEstimate) bool { return e.High > 0 }) {
-		f.Note("Lines are 95%% intervals. They do not cover an estimator's bias.")
+		f.Note("Lines are ranges, or from Bootstrap 95%% confidence intervals. They do not cover an estimator's own bias.")
 	}
 	return &Figure{chart: f}
 }

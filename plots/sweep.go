@@ -8,6 +8,7 @@ import (
 	"github.com/go-gota/gota/dataframe"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/pukit-go/pukit/internal/sample"
 	"github.com/pukit-go/pukit/pukit"
 )
 
@@ -31,8 +32,8 @@ func Sensitivity(sweep *pukit.SweepResult, measures ...pukit.Measure) *Figure {
 		f := Curves(s.frame, Columns{X: s.axes[0], Y: value, Group: "method", LogX: s.spansDecades()})
 		for _, p := range f.Plots() { // else a curve that is all but flat would look steep
 			const leastSpan = 0.1
-			if p.Y.Min <= -1 { // the axis was widened around a constant 0, and no score is negative
-				p.Y.Min, p.Y.Max = 0, 0
+			if low, high := sample.Range(s.frame.Col(value).Float()); high-low < 1e-9 { // the axis was widened around a constant
+				p.Y.Min, p.Y.Max = low, high
 			}
 			if lack := leastSpan - (p.Y.Max - p.Y.Min); lack > 0 {
 				p.Y.Min = max(min(p.Y.Min, 0), min(p.Y.Min-lack/2, max(p.Y.Max, 1)-leastSpan))

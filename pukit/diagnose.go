@@ -38,7 +38,7 @@ func Diagnose(data *Data, options ...Option) (diagnosis Diagnosis, err error) {
 		return Diagnosis{}, err
 	}
 	seen, err := fit.Examine(data.sample(), o)
-	if err == nil && !seen.Prior.Known() {
+	if err == nil && (!seen.Prior.Known() || data.rows.Audited()) {
 		seen.Prior, err = fit.Prior(nil, data.sample(), o)
 	}
 	if err != nil {

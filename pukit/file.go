@@ -61,11 +61,15 @@ func ReadFile(path string, options ...ReadOptions) (dataframe.DataFrame, error) 
 
 // WriteFile writes a frame as CSV, or as TSV if path ends in .tsv; a further .gz
 // compresses it. The file is replaced in one step, so a failure leaves the old one.
+// The sheet of an [Audit] never replaces one that holds answers.
 //
 // Numbers keep every digit. Text that a spreadsheet would run as a formula gets
 // a leading apostrophe, which [ReadFile] removes again.
 func WriteFile(path string, frame dataframe.DataFrame) error {
 	if err := frames.Check(frame); err != nil {
+		return err
+	}
+	if err := frames.CheckKeepsAnswers(path, frame); err != nil {
 		return err
 	}
 	if err := table.WriteFile(path, table.ColumnsOf(frame)); err != nil {

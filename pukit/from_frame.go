@@ -20,6 +20,9 @@ type Columns struct {
 	Positive string
 	// AlsoPositive lists further values that count as Positive does.
 	AlsoPositive []string
+	// Negative is the value of Label that marks a known negative, as 0 may in a column of 1, 0 and blank.
+	// Such a row counts as an unlabeled one that was checked.
+	Negative string
 	// Class holds the true class, for scoring only. It is coded as Label may be.
 	Class string
 	// Propensity holds each row's known chance of being labeled if positive, for [PropensityWeighted].
@@ -45,7 +48,7 @@ type Columns struct {
 
 func (c Columns) roles() sample.Roles {
 	return sample.Roles{
-		Label: c.Label, Positive: c.Positive, Class: c.Class, Propensity: c.Propensity, Sequence: c.Sequence, Time: c.Time, Group: c.Group,
+		Label: c.Label, Positive: c.Positive, Negative: c.Negative, Class: c.Class, Propensity: c.Propensity, Sequence: c.Sequence, Time: c.Time, Group: c.Group,
 		AlsoPositive: c.AlsoPositive, Categories: c.Categories, TextFeatures: c.TextFeatures, Ignore: c.Ignore,
 	}
 }

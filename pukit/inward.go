@@ -53,13 +53,13 @@ func (a adapted) Learn(job learn.Job) (learn.Result, error) {
 }
 
 func outward(job learn.Job) Job {
-	return Job{Context: job.Context, Data: &Data{*job.Data}, Prior: job.Prior.Value, Seed: job.Seed, monitor: job.Monitor, estimatedBy: job.Prior.By}
+	return Job{Context: job.Context, Data: &Data{*job.Data}, Prior: job.Prior.Value, Seed: job.Seed, monitor: job.Monitor, settled: &job.Prior}
 }
 
 func (j Job) inward() learn.Job {
 	p := prior.Of(j.Prior)
-	if j.estimatedBy != "" && p.Known() {
-		p = prior.Estimate(j.estimatedBy, j.Prior)
+	if j.settled != nil && j.settled.By != "" && p.Known() {
+		p = prior.Prior{Value: j.Prior, Low: j.settled.Low, High: j.settled.High, Source: j.settled.Source, By: j.settled.By}
 	}
 	return learn.Job{Context: j.Context, Data: j.Data.sample(), Prior: p, Seed: j.Seed, Monitor: j.monitor}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 
+	"github.com/pukit-go/pukit/internal/infer/prior"
 	"github.com/pukit-go/pukit/internal/learn"
 	"github.com/pukit-go/pukit/internal/model"
 	"github.com/pukit-go/pukit/internal/settings"
@@ -38,8 +39,8 @@ type Job struct {
 	Prior   float64         // given or estimated; 0 if there is none and the learner needs none
 	Seed    int             // fixes every draw
 
-	monitor     *learn.Monitor
-	estimatedBy string // who gave Prior, if not the user
+	monitor *learn.Monitor
+	settled *prior.Prior // where Prior came from
 }
 
 // Record adds one step to the model's history and to the live loss curve.

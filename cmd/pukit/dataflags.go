@@ -83,6 +83,7 @@ func (d *dataFlags) addTo(cmd *cobra.Command) {
 	flags.SortFlags = false
 	flags.StringVar(&c.Label, "label", "", "the `COL` that marks the labeled positives")
 	addPositiveFlag(cmd, c)
+	flags.StringVar(&c.Negative, "negative", "", "the `VALUE` of that column that marks known negatives")
 	flags.StringVar(&c.Sequence, "sequence", "", "the `COL` that says which sequence a row belongs to")
 	flags.StringVar(&c.Time, "time", "", "the `COL` that orders each sequence")
 	flags.StringVar(&c.Group, "group", "", "the `COL` whose rows stay together in every split, such as a patient or a site")

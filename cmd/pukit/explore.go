@@ -9,14 +9,16 @@ import (
 
 	source "github.com/pukit-go/pukit"
 	"github.com/pukit-go/pukit/internal/cache"
+	"github.com/pukit-go/pukit/internal/frames"
 	"github.com/pukit-go/pukit/internal/notebook"
 	"github.com/pukit-go/pukit/pukit/explore"
 )
 
 type exploreCommand struct {
 	dataFlags
-	out     string
-	noCache bool
+	out      string
+	settings explore.Settings
+	noCache  bool
 }
 
 func newExploreCommand() *cobra.Command {
@@ -24,14 +26,16 @@ func newExploreCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explore FILE --label COL --out DIR",
 		Short: "Report on a new table, as a notebook and a web page",
-		Long: `Diagnose the labels, estimate the prior, compare learners, vary the prior and list the likeliest unlabeled
-positives. DIR gets report.ipynb, an executed notebook of calls that you can edit, and report.html.`,
+		Long: `Say how many positives are hidden, which they are, and how far to trust that. DIR gets report.html, report.ipynb (which you can edit),
+model.pukit, ranked.csv (every unlabeled row, the likeliest first) and to-check.csv (a sheet of rows to check by hand).`,
 		Example: "  pukit explore plants.csv --label seen --sampling case-control --out plants",
 		Args:    exactArgs(1),
 		RunE:    func(cmd *cobra.Command, args []string) error { return e.run(cmd, args[0]) },
 	}
 	cmd.Flags().StringVar(&e.out, "out", "", "write the report into the folder `DIR` (required)")
 	cmd.Flags().BoolVar(&e.noCache, "no-cache", false, "use no stored fit, and store none")
+	cmd.Flags().Float64Var(&e.settings.Prior, "prior", 0, "the share `P` of positives in the population (default: estimated)")
+	cmd.Flags().StringVar(&e.settings.Checked, "checked", "", "an earlier report's `SHEET`, with its answers")
 	e.addTo(cmd)
 	cobra.CheckErr(cmd.MarkFlagRequired("label"))
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))
@@ -43,7 +47,7 @@ func (e *exploreCommand) run(cmd *cobra.Command, file string) error {
 	if err := e.checkPaths(file, ipynb, page); err != nil {
 		return err
 	}
-	content, err := explore.Notebook(file, e.read, e.columns, e.out)
+	content, err := e.settings.Notebook(file, e.read, e.columns, e.out)
 	if err != nil {
 		return err
 	}
@@ -86,7 +90,10 @@ func (e *exploreCommand) checkPaths(file, ipynb, page string) error {
 	if e.out == "" {
 		return fmt.Errorf("--out is empty; name a folder such as %q", "report")
 	}
-	for _, path := range []string{ipynb, page} {
+	if sheet := filepath.Join(e.out, "to-check.csv"); e.settings.Checked == "" && frames.HoldsAnswers(sheet) {
+		return fmt.Errorf("%s holds answers; use them with --checked %[1]s, or give another --out", sheet)
+	}
+	for _, path := range []string{ipynb, page, filepath.Join(e.out, "model.pukit"), filepath.Join(e.out, "ranked.csv"), filepath.Join(e.out, "to-check.csv")} {
 		if _, err := os.Stat(path); err == nil && !notebook.IsAsGenerated(ipynb) {
 			return fmt.Errorf("%s may hold your own work, so it is left alone; delete it, or give another --out", path)
 		}

@@ -21,7 +21,7 @@ type fitCommand struct {
 	method, out          string
 	threshold            thresholdFlag
 	prior                float64
-	settings             []string
+	settings, checked    []string
 	seed                 int
 	noCache, json, force bool
 
@@ -49,6 +49,7 @@ func newFitCommand() *cobra.Command {
 	flags.IntVar(&f.seed, "seed", 0, "fixes every random draw")
 	flags.BoolVar(&f.noCache, "no-cache", false, "train even if this fit is stored, and do not store it")
 	flags.BoolVar(&f.json, "json", false, "print the summary as JSON")
+	addCheckedFlag(cmd, &f.checked)
 	f.addTo(cmd)
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))
 	return cmd
@@ -73,6 +74,9 @@ func (f *fitCommand) run(cmd *cobra.Command, path string) error {
 	began := time.Now()
 	data, err := f.data(frame)
 	if err != nil {
+		return err
+	}
+	if data, err = withChecks(data, f.checked); err != nil {
 		return err
 	}
 	options := []pukit.Option{pukit.Context(cmd.Context()), pukit.Seed(f.seed)}

@@ -22,7 +22,7 @@ func main() {
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
 	root := newRootCommand()
 	// Reading and scoring do not watch the context. These commands have no server or kernel to shut down.
-	if cmd, _, err := root.Find(os.Args[1:]); err == nil && slices.Contains([]string{"fit", "predict", "events"}, cmd.Name()) {
+	if cmd, _, err := root.Find(os.Args[1:]); err == nil && slices.Contains([]string{"fit", "predict", "events", "audit"}, cmd.Name()) {
 		context.AfterFunc(ctx, func() { time.AfterFunc(500*time.Millisecond, exitInterrupted) })
 	}
 	err := root.ExecuteContext(ctx)
@@ -58,6 +58,7 @@ func newRootCommand() *cobra.Command {
 		newCacheCommand(),
 		newFitCommand(),
 		newPredictCommand(),
+		newAuditCommand(),
 		newEventsCommand(),
 		newDoctorCommand(), newPrepareCommand(),
 		newInstallKernelCommand(),

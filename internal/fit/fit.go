@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pukit-go/pukit/internal/display"
+	"github.com/pukit-go/pukit/internal/infer/audit"
 	"github.com/pukit-go/pukit/internal/infer/calibration"
 	"github.com/pukit-go/pukit/internal/infer/prior"
 	"github.com/pukit-go/pukit/internal/infer/threshold"
@@ -20,6 +22,7 @@ import (
 	"github.com/pukit-go/pukit/internal/numeric"
 	"github.com/pukit-go/pukit/internal/sample"
 	"github.com/pukit-go/pukit/internal/settings"
+	"github.com/pukit-go/pukit/internal/vec"
 	"github.com/pukit-go/pukit/internal/xla/engine"
 )
 
@@ -54,6 +57,9 @@ func train(learner learn.Learner, data *sample.Sample, p prior.Prior, o Options)
 	job, encoding, err := newJob(data, o)
 	if err != nil {
 		return nil, err
+	}
+	if !p.Known() && data.Audited() {
+		p = audit.Prior(data)
 	}
 	if job.Prior = p; traits.NeedsPrior && !p.Known() {
 		if job.Prior, err = defaultPrior(data, o); err != nil {
@@ -138,6 +144,15 @@ func complete(m *model.Model, job learn.Job, result learn.Result) (err error) {
 	m.Propensities, m.Posteriors = slices.Clone(result.Propensities), slices.Clone(result.Posteriors)
 	if m.Posteriors == nil {
 		m.Posteriors = calibration.Posteriors(data, result.Probabilities, m.RowPropensities())
+	}
+	if data.Classes == nil { // the oracle's posteriors are its own
+		m.Posteriors = data.WithAnswers(m.Posteriors)
+	}
+	if result.HeldOut != nil {
+		m.HeldOut = vec.Map(result.HeldOut, func(z float64) float32 { return float32(z) })
+	}
+	if checked := len(data.CheckedRows()); checked > 0 && !result.UsedChecks {
+		result.Warnings = append(result.Warnings, fmt.Sprintf("%s trains on the %s as on any unlabeled row; Auto learns from the answers", m.Method, display.Plural(checked, "checked row")))
 	}
 	m.Thresholds = threshold.For(data, result.Probabilities, m.Prior, result.Balanced)
 	m.Thresholds.Own = cmp.Or(result.Threshold, m.Thresholds.Half)

@@ -3,6 +3,7 @@ package fit
 import (
 	"context"
 
+	"github.com/pukit-go/pukit/internal/infer/audit"
 	"github.com/pukit-go/pukit/internal/infer/prior"
 	"github.com/pukit-go/pukit/internal/learn"
 	"github.com/pukit-go/pukit/internal/learn/auto"
@@ -26,6 +27,9 @@ func Prior(estimator learn.Estimator, data *sample.Sample, o Options) (p prior.P
 const estimating = "estimating the prior"
 
 func defaultPrior(data *sample.Sample, o Options) (prior.Prior, error) {
+	if data.Audited() {
+		return audit.Prior(data), nil
+	}
 	if Ordered(data) {
 		found, err := Infer(data, 0, o)
 		return found.Prior, err

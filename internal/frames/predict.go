@@ -1,6 +1,7 @@
 package frames
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/pukit-go/pukit/internal/model"
 	"github.com/pukit-go/pukit/internal/sample"
 	"github.com/pukit-go/pukit/internal/table"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // ForModel takes from a frame the columns that a model was trained on, by name.
@@ -22,6 +24,31 @@ func ForModel(frame dataframe.DataFrame, m *model.Model) (*sample.Sample, error)
 		m.Encoding.WarnOfNovelty(data)
 	}
 	return data, err
+}
+
+// Training makes again, from its frame, the data that a model was trained on.
+func Training(frame dataframe.DataFrame, m *model.Model) (*sample.Sample, error) {
+	roles := sample.Roles{Sequence: m.Sequence, Time: m.Time}
+	for _, column := range m.Encoding {
+		if column.Category {
+			roles.Categories = append(roles.Categories, column.Name)
+		}
+	}
+	data, err := pickFor(m, table.ColumnsOf(frame), roles)
+	if err != nil {
+		return nil, err
+	}
+	if data.Rows() != m.Rows {
+		return nil, fmt.Errorf("pukit: the table has %d rows, and the model was trained on %d; give the table that it was trained on", data.Rows(), m.Rows)
+	}
+	data.Labels, data.CaseControl = vec.Map(m.Posteriors, func(p float64) bool { return p == 1 }), m.Sampling != data.Scheme()
+	switch {
+	case data.Labeled() != m.Labeled:
+		return nil, errors.New("pukit: this model is from a release that did not record which rows were labeled; fit it again")
+	case !m.TrainedOn(data):
+		return nil, errors.New("pukit: the table's values, or their order, are not those that the model was trained on; give that table, with the same flags for reading it")
+	}
+	return data, nil
 }
 
 func pickFor(m *model.Model, all []table.Column, roles sample.Roles) (*sample.Sample, error) {

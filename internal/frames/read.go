@@ -161,6 +161,9 @@ func (s source) data(columns sample.Roles) (*sample.Sample, error) {
 	if columns.Positive != "" && columns.Label == "" && columns.Class == "" {
 		return nil, fmt.Errorf("pukit: Positive is %q, but no Label column is named; name the column that holds it", columns.Positive)
 	}
+	if columns.Negative != "" && columns.Label == "" {
+		return nil, fmt.Errorf("pukit: Negative is %q, but no Label column is named; name the column that holds it", columns.Negative)
+	}
 	if columns.Positive == "" && len(columns.AlsoPositive) > 0 {
 		return nil, fmt.Errorf("pukit: AlsoPositive is %q, but Positive is empty; put the first value there", columns.AlsoPositive)
 	}
@@ -175,7 +178,7 @@ func (s source) dataWith(labels []bool, columns sample.Roles) (*sample.Sample, e
 	}
 	d := &sample.Sample{Labels: labels, CaseControl: s.caseControl, Roles: columns}
 	if j := slices.Index(s.names(), columns.Label); j >= 0 {
-		if d.Labels, err = s.readLabels(s.columns[j], columns.PositiveValues()); err != nil {
+		if d.Labels, d.Checks, err = s.readLabels(s.columns[j], columns); err != nil {
 			return nil, err
 		}
 	}

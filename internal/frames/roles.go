@@ -97,17 +97,32 @@ func (s source) describe(c table.Column, code coding) string {
 	return fmt.Sprintf("column %q holds %s", c.Name, strings.Join(parts, ", "))
 }
 
-func (s source) readLabels(c table.Column, positive []string) ([]bool, error) {
+// readLabels also gives the known negatives, as checks.
+func (s source) readLabels(c table.Column, roles sample.Roles) (labels []bool, checks []sample.Check, err error) {
+	positive := roles.PositiveValues()
 	code := codingOf(c, positive)
+	negative, rest := code.find(roles.Negative), code
+	if negative >= 0 {
+		rest.keys = slices.Delete(slices.Clone(code.keys), negative, negative+1)
+	}
 	switch absent := slices.Index(vec.Map(positive, code.find), -1); {
 	case absent >= 0:
-		return nil, fmt.Errorf("pukit: Positive (--positive) is %q, but %s; name one of those, or for several repeat the flag (AlsoPositive)", positive[absent], s.describe(c, code))
-	case positive != nil:
-		return code.flags(positive...), nil
-	case code.usual():
-		return code.flags("1"), nil
+		return nil, nil, fmt.Errorf("pukit: Positive (--positive) is %q, but %s; name one of those, or for several repeat the flag (AlsoPositive)", positive[absent], s.describe(c, code))
+	case roles.Negative != "" && negative < 0:
+		return nil, nil, fmt.Errorf("pukit: Negative (--negative) is %q, but %s; name one of those", roles.Negative, s.describe(c, code))
+	case positive == nil && !rest.usual():
+		return nil, nil, fmt.Errorf("pukit: %s; set Positive (--positive) to the value that marks a labeled positive, and all others will mean unlabeled; "+
+			"if one marks known negatives, set Negative (--negative) to it", s.describe(c, code))
+	case positive == nil:
+		positive = []string{"1"}
 	}
-	return nil, fmt.Errorf("pukit: %s; set Positive (--positive) to the value that marks a labeled positive, and all others will mean unlabeled", s.describe(c, code))
+	if labels = code.flags(positive...); negative < 0 {
+		return labels, nil, nil
+	}
+	if labels[code.first[negative]] {
+		return nil, nil, fmt.Errorf("pukit: Negative (--negative) is %q, which marks the labeled positives; name another value", roles.Negative)
+	}
+	return labels, vec.Map(code.flags(roles.Negative), func(known bool) sample.Check { return sample.Check{Made: known} }), nil
 }
 
 // readClasses reads the true classes. A column of 1 and 0 beside a label whose positive

@@ -33,6 +33,10 @@ func View(d *sample.Sample) display.View {
 	}
 	card.Add("Labeled", "%s (%.3g%%)%s", display.Count(d.Labeled()), 100*d.LabeledShare(), labeledBy)
 	card.Add("Unlabeled", "%s", display.Count(d.Rows()-d.Labeled()))
+	if checked := d.CheckedRows(); checked != nil {
+		found := vec.Count(vec.Map(d.Checks, func(c sample.Check) bool { return c.Positive }))
+		card.Add("Checked", "%s of the unlabeled: %s positive, %s negative", display.Count(len(checked)), display.Count(found), display.Count(len(checked)-found))
+	}
 	meaning := "the unlabeled rows are what labeling left"
 	if d.CaseControl {
 		meaning = "the unlabeled rows are a draw from the whole population"

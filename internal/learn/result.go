@@ -25,6 +25,8 @@ type Result struct {
 	Threshold     float64 // the learner's own; 0 means 0.5
 	Details       map[string]float64
 	Warnings      []string
+	HeldOut       []float64 // logits from fits that did not see the row, on any scale; nil if the learner does not cross-fit
+	UsedChecks    bool      // it learned from the checked rows
 
 	Method, Reason string // when the learner chose another
 }
@@ -90,7 +92,7 @@ func (h *HeldOut) Calibrate(job Job) (err error) {
 func (h HeldOut) Result(job Job) Result {
 	mean := model.Blend{Members: h.Members, Weights: slices.Repeat([]float64{1 / float64(len(h.Members))}, len(h.Members))}
 	r := Result{
-		Scorer: mean.Calibrated(h.Curve.Line), Backend: h.Backend, Details: h.Details,
+		Scorer: mean.Calibrated(h.Curve.Line), Backend: h.Backend, Details: h.Details, HeldOut: h.Logits,
 		Probabilities: vec.Map(h.Logits, func(z float64) float64 { return numeric.Sigmoid(h.Curve.At(z)) }),
 	}
 	r.Heed(h.Curve.Stop)

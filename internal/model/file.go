@@ -174,6 +174,9 @@ func (r Record) check() error {
 	if err := CheckProbabilities("posteriors", r.Posteriors, r.Rows); err != nil {
 		return err
 	}
+	if r.HeldOut != nil && len(r.HeldOut) != r.Rows {
+		return fmt.Errorf("there are %d held-out logits for %d rows", len(r.HeldOut), r.Rows)
+	}
 	if r.Propensities != nil {
 		return CheckProbabilities("propensities", r.Propensities, r.Rows)
 	}

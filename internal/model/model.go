@@ -9,9 +9,12 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pukit-go/pukit/internal/infer/calibration"
 	"github.com/pukit-go/pukit/internal/infer/prior"
 	"github.com/pukit-go/pukit/internal/infer/threshold"
+	"github.com/pukit-go/pukit/internal/numeric"
 	"github.com/pukit-go/pukit/internal/sample"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // A Model is a calibrated scorer with its encoding, its threshold and the record of its fit. It never changes.
@@ -54,6 +57,7 @@ type Record struct {
 	Encoding       sample.Encoding    `json:"columns"`
 	History        []Step             `json:"history,omitempty"`
 	Posteriors     []float64          `json:"posteriors"`
+	HeldOut        []float32          `json:"held_out_logits,omitempty"` // of each training row, if the learner cross-fits
 	Propensities   []float64          `json:"propensities,omitempty"`
 }
 
@@ -108,6 +112,25 @@ func (m *Model) RowPropensities() []float64 {
 		return slices.Repeat([]float64{m.LabelFrequency}, m.Rows)
 	}
 	return slices.Clone(m.Propensities)
+}
+
+// HeldOutOn gives each row a logit from a fit that did not see it, or nil if the model has none.
+func (m *Model) HeldOutOn(data *sample.Sample, probabilities []float64) []float64 {
+	switch {
+	case !m.TrainedOn(data):
+		return vec.Map(probabilities, numeric.BoundedLogit)
+	case m.HeldOut == nil:
+		return nil
+	}
+	return vec.Map(m.HeldOut, func(p float32) float64 { return float64(p) })
+}
+
+// PosteriorsOn gives those of the fit for its training data, and for other data applies Bayes' rule to its probabilities.
+func (m *Model) PosteriorsOn(data *sample.Sample, probabilities []float64) []float64 {
+	if m.TrainedOn(data) {
+		return m.Posteriors
+	}
+	return calibration.Posteriors(data, probabilities, slices.Repeat([]float64{data.FrequencyAt(data.PlausiblePrior(m.Prior))}, data.Rows()))
 }
 
 // TrainedOn reports whether the data is the model's training data.

@@ -25,6 +25,10 @@ pre {{ font-size: 13px; overflow-x: auto }}
 table {{ border-collapse: collapse; font-size: 14px }}
 th, td {{ padding: .2rem .6rem; border-bottom: 1px solid #ddd }}
 .output {{ margin: .75rem 0; overflow-x: auto }}
+@media (max-width: 40rem) {{
+  th, td {{ padding: 2px 4px !important; white-space: normal !important; overflow-wrap: anywhere }}
+  td:first-child {{ min-width: 4.5em }}
+}}
 .code summary {{ color: #666; font-size: 13px; cursor: pointer }}
 .code pre {{ background: #f6f6f6; padding: .75rem; tab-size: 4 }}
 </style>

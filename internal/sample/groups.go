@@ -108,21 +108,20 @@ func (s *Sample) equalByChance() float64 {
 	return chance
 }
 
-// WithoutCopies returns the labels and some scores with each copied row once, as a test that counts observations needs them.
-func (s *Sample) WithoutCopies(scores []float64) ([]bool, []float64) {
+// RowsWithoutCopies lists each copied row once, as a test that counts observations needs them.
+func (s *Sample) RowsWithoutCopies() []int {
 	if s.Groups == nil || s.Roles.Group != "" {
-		return s.Labels, scores
+		return vec.Span(0, s.Rows())
 	}
 	type observation struct {
 		group   int
 		labeled bool
 	}
 	seen := map[observation]bool{}
-	rows := slices.DeleteFunc(vec.Span(0, s.Rows()), func(row int) bool {
+	return slices.DeleteFunc(vec.Span(0, s.Rows()), func(row int) bool {
 		o := observation{s.Groups[row], s.Labels[row]}
 		again := seen[o]
 		seen[o] = true
 		return again
 	})
-	return vec.Pick(s.Labels, rows), vec.Pick(scores, rows)
 }

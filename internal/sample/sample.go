@@ -18,6 +18,7 @@ type Sample struct {
 	Features     []Feature
 	Spare        []Feature // columns that no fit uses, but that a model fitted elsewhere may ask for
 	Labels       []bool    // one a row, even when none is labeled
+	Checks       []Check   // one a row, or nil
 	Classes      []bool    // nil when unknown
 	Propensities []float64 // nil when unknown
 	Inferred     []float64 // where labels come in runs, the posteriors that stand in for the classes in metrics; else nil
@@ -41,9 +42,9 @@ type Episodes struct {
 
 // Roles names the columns that are not plain features.
 type Roles struct {
-	Label, Positive, Class, Propensity, Sequence, Time, Group string
-	AlsoPositive                                              []string
-	Categories, TextFeatures, Ignore                          []string
+	Label, Positive, Negative, Class, Propensity, Sequence, Time, Group string
+	AlsoPositive                                                        []string
+	Categories, TextFeatures, Ignore                                    []string
 }
 
 // Leak is the part of a warning that says that a column leaks the label.

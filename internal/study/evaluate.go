@@ -8,6 +8,7 @@ import (
 
 	"github.com/pukit-go/pukit/internal/display"
 	"github.com/pukit-go/pukit/internal/fit"
+	"github.com/pukit-go/pukit/internal/infer/audit"
 	"github.com/pukit-go/pukit/internal/infer/bias"
 	"github.com/pukit-go/pukit/internal/infer/metric"
 	"github.com/pukit-go/pukit/internal/infer/prior"
@@ -89,6 +90,9 @@ type judge struct {
 // newJudge estimates the prior if there is none, and tests the labels. Where they come in runs, labeled rows are mostly onsets and
 // no fair sample of the positives: metrics that took them for one would rank learners backwards. A chain's posteriors then stand in.
 func newJudge(data *sample.Sample, p prior.Prior, resamples int, o fit.Options) (j judge, err error) {
+	if p.Source != prior.Given && data.Audited() {
+		p = audit.Prior(data)
+	}
 	j = judge{data: data, prior: p, resamples: settings.Or(resamples, 200), options: o}
 	ordered := fit.Ordered(data)
 	if (j.resamples > 0 || ordered) && bias.Testable(data) {

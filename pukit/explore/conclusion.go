@@ -1,16 +1,18 @@
 package explore
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/pukit-go/pukit/pukit"
+
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/pukit-go/pukit/internal/display"
-	"github.com/pukit-go/pukit/pukit"
+	"github.com/pukit-go/pukit/internal/sample"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // A Conclusion is a few paragraphs of plain words.
@@ -21,13 +23,43 @@ func (c Conclusion) view() display.View { return display.Card{Notes: c}.View() }
 // String returns the paragraphs, one a line.
 func (c Conclusion) String() string { return c.view().String() }
 
-// Conclusion says what the report's results come to. It passes over fields that are not set.
+// Conclusion gives the report's answer, with anything that voids it first. It passes over fields that are not set.
 func (r *Report) Conclusion() Conclusion {
 	if r == nil || r.Data == nil {
 		return nil
 	}
-	paragraphs := Conclusion{r.onLabels(), r.onLearners(), r.onPrior(), r.onSensitivity(), r.onTruth(), r.onWarnings()}
+	return append(vec.Map(r.alerts(), func(alert string) string { return "Do not rely on this report: " + alert + "." }), r.answer()...)
+}
+
+func (r *Report) answer() []string {
+	paragraphs := []string{r.onHidden(), r.onRanking(), r.onLabels(), r.onTruth(), r.nextStep()}
 	return slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" })
+}
+
+// model and ownEvaluation also serve a report that was put together by hand.
+func (r *Report) model() *pukit.Model {
+	if r.Model == nil && r.Tuning != nil {
+		return r.Tuning.Model
+	}
+	return r.Model
+}
+
+func (r *Report) ownEvaluation() *pukit.Evaluation {
+	if r.evaluation == nil && r.Tuning != nil && len(r.Tuning.Evaluations) > 0 {
+		return r.Tuning.Evaluations[0]
+	}
+	return r.evaluation
+}
+
+func (r *Report) alerts() []string {
+	if r.model() == nil {
+		return nil
+	}
+	return r.model().Alerts()
+}
+
+func (r *Report) leaks() bool {
+	return slices.ContainsFunc(r.alerts(), func(alert string) bool { return strings.Contains(alert, sample.Leak) })
 }
 
 // percent keeps two digits, which is as much as any of these shares can bear.
@@ -43,87 +75,103 @@ func percent(share float64) string {
 
 func about(n float64) string { return display.Count(int(math.Round(rounded(max(n, 0), 2)))) }
 
-func (r *Report) onLabels() string {
-	text := fmt.Sprintf("%s of the %s are labeled, and the data was read as %s. %s",
-		display.Count(r.Data.Labeled()), display.Plural(r.Data.Rows(), "row"), r.Data.Sampling(), r.Diagnosis.Verdict)
-	switch {
-	case r.Diagnosis.ByFeatures && !r.Diagnosis.Sequential:
-		text += " So the scores may flatter every learner, and the estimates of the prior may be too low."
-	case r.Diagnosis.Sequential:
-		text += " So learners are scored against the classes that a hidden Markov model infers, and the scores share its errors."
-	}
-	return strings.TrimSpace(text)
+// hiddenAt is the number of unlabeled positives that a prior implies.
+func (r *Report) hiddenAt(prior float64) float64 {
+	floor := leastPrior(r.Data)
+	return (prior - floor) / (1 - floor) * float64(r.Data.Rows()-r.Data.Labeled())
 }
 
-func (r *Report) onLearners() string {
-	if r.Tuning == nil || len(r.Tuning.Evaluations) == 0 {
-		return ""
-	}
-	best := r.Tuning.Evaluations[0]
-	auc := best.Value(pukit.AUC)
-	low, high := best.Interval(pukit.AUC)
-	strength := "The features tell positives from negatives well."
-	switch {
-	case auc <= 0.55 || low <= 0.5:
-		strength = "No learner is clearly better than guessing, so do not rely on the prior or on the likeliest rows."
-	case low >= 1:
-		return fmt.Sprintf("%s ranks first, but how good it is cannot be told. The labeled rows rank higher than the prior allows under random labeling, "+
-			"so its AUC of 1 is only a ceiling.", best.Method())
-	case auc < 0.7:
-		strength = "The features tell positives from negatives only weakly."
-	case auc < 0.85:
-		strength = "The features tell positives from negatives moderately well."
-	}
-	text := fmt.Sprintf("%s %s ranks first, with a held-out AUC of %.2f", strength, best.Method(), auc)
-	if !math.IsNaN(low) {
-		text += fmt.Sprintf(" (95%% interval %.2f to %.2f)", low, high)
-	}
-	var near []string
-	for _, other := range r.Tuning.Evaluations[1:] {
-		if _, reach := other.Interval(pukit.AUC); reach >= low && !other.Degenerate() {
-			near = append(near, other.Method())
-		}
-	}
-	switch last := len(near) - 1; {
-	case last == 0:
-		text += ", but " + near[0] + " may be as good"
-	case last > 0:
-		text += ", but " + strings.Join(near[:last], ", ") + " and " + near[last] + " may be as good"
-	}
-	if len(best.Warnings()) > 0 && !best.Degenerate() {
-		text += ". That score leans on the prior and on how the labels were given, and the warnings beside it put it in doubt"
-	}
-	if best.Degenerate() {
-		return text + ". At its own threshold it puts nearly every row in one class, so use its ranking and not its classes."
-	}
-	return text + fmt.Sprintf(". At its own threshold it finds an estimated %s of the positives.", percent(best.Value(pukit.Recall)))
-}
-
-func (r *Report) onPrior() string {
-	if len(r.Estimates) == 0 {
-		return ""
-	}
-	byPrior := func(a, b pukit.PriorEstimate) int { return cmp.Compare(a.Prior, b.Prior) }
-	estimates := r.Estimates
-	if r.Diagnosis.Prior.Prior != 0 {
-		estimates = append(slices.Clip(estimates), r.Diagnosis.Prior)
-	}
-	low, high := slices.MinFunc(estimates, byPrior), slices.MaxFunc(estimates, byPrior)
-	text := fmt.Sprintf("Estimates of the share of positives run from %s (%s) to %s (%s).", percent(low.Prior), low.Method, percent(high.Prior), high.Method)
-	if high.Prior > 1.5*low.Prior {
-		text += " They disagree, so the data does not settle it: use what you know from elsewhere."
-	}
-	if r.Tuning == nil || r.Tuning.Model == nil {
+func (r *Report) onHidden() string {
+	model, unlabeled := r.model(), display.Count(r.Data.Rows()-r.Data.Labeled())
+	text := fmt.Sprintf("%s of the %s are labeled as positive. ", display.Count(r.Data.Labeled()), display.Plural(r.Data.Rows(), "row"))
+	if model == nil {
 		return text
 	}
-	prior, rows, labeled := r.Tuning.Model.Prior(), float64(r.Data.Rows()), float64(r.Data.Labeled())
-	hidden := prior*rows - labeled
-	if r.Data.Sampling() == pukit.CaseControl {
-		hidden = prior * (rows - labeled)
+	low, high := model.PriorRange()
+	switch likely := about(r.hiddenAt(model.Prior())); {
+	case model.PriorSource() == "given":
+		return text + fmt.Sprintf("With the share of positives that you gave, %s, about %s of the other %s are positive too.", percent(model.Prior()), likely, unlabeled)
+	case model.PriorSource() == "audited":
+		return text + fmt.Sprintf("By the checked rows, %s to %s of the other %s are positive too, most likely about %s. That is a 95%% confidence interval, "+
+			"and holds however the labels were given.", about(r.hiddenAt(low)), about(r.hiddenAt(high)), unlabeled, likely)
+	case len(r.alerts()) > 0:
+		return text + fmt.Sprintf("How many of the other %s are positive cannot be told.", unlabeled)
+	case r.hiddenAt(low) < 1:
+		return text + fmt.Sprintf("The data does not settle how many of the other %s are positive too: there may be very few, or as many as %s.", unlabeled, about(r.hiddenAt(high)))
+	default:
+		return text + fmt.Sprintf("Probably %s to %s of the other %s are positive too, and the best guess is %s. Positives would then be %s of all rows. "+
+			"The range allows for sampling noise and for labels that somewhat favour typical positives; if they favour them strongly, there are more.",
+			about(r.hiddenAt(low)), about(r.hiddenAt(high)), unlabeled, likely, percent(model.Prior()))
 	}
-	return text + fmt.Sprintf(" The best model works with %s, which would make about %s of the %s unlabeled rows positive.",
-		percent(prior), about(hidden), display.Count(int(rows-labeled)))
 }
+
+func (r *Report) onRanking() string {
+	e := r.ownEvaluation()
+	if e == nil {
+		return ""
+	}
+	auc := e.Value(pukit.AUC)
+	low, high := e.Interval(pukit.AUC)
+	strength := "well"
+	switch {
+	case r.leaks():
+		return "The ranking only repeats the labels, and finds no hidden positive."
+	case auc <= 0.55 || low <= 0.5:
+		return "No learner is clearly better than guessing, so do not rely on the likeliest rows."
+	case atCeiling(e):
+		return "The ranking puts the labeled rows near the top, but how good it is cannot be told: they rank higher than a fair sample of the positives could, " +
+			"so the hidden ones may be harder to find." + r.onFindings()
+	case auc < 0.7:
+		strength = "only weakly"
+	case auc < 0.85:
+		strength = "moderately well"
+	}
+	text := fmt.Sprintf("The features tell positives from negatives %s. On rows that the model did not train on, a positive outranks a negative an estimated %s of the time", strength, percent(auc))
+	if !math.IsNaN(low) {
+		text += fmt.Sprintf(" (%s to %s)", percent(low), percent(high))
+	}
+	if r.Diagnosis.ByFeatures || r.Findings != nil && r.Findings.Biased {
+		return text + ", which flatters it, since the labeled positives are the easier ones." + r.onFindings()
+	}
+	return text + ", if the hidden positives are like the labeled ones." + r.onFindings()
+}
+
+func (r *Report) onFindings() string {
+	if r.Findings == nil {
+		return ""
+	}
+	p, q := r.Findings.Precision, r.Findings.Recall
+	return fmt.Sprintf(" Before it learned from the checks, %s to %s of the rows that the model called positive were so, and it found %s to %s of the positives.",
+		percent(p.Low), percent(p.High), percent(q.Low), percent(q.High))
+}
+
+func (r *Report) onLabels() string {
+	switch {
+	case r.leaks():
+		return ""
+	case r.Findings != nil && r.Findings.Biased:
+		return "The checks show a selection bias: some kinds of positive were labeled more often than others."
+	case r.Diagnosis.Sequential:
+		return r.Diagnosis.Verdict + " So learners are scored against the classes that a hidden Markov model infers, and the scores share its errors."
+	}
+	return r.Diagnosis.Verdict
+}
+
+func (r *Report) nextStep() string {
+	switch warnings := len(r.Data.Warnings()); {
+	case r.leaks():
+		return "Next: leave that column out (--ignore), and run the report again."
+	case r.drawnBy != nil && r.drawnBy != r.Model:
+		return "Next: work down the ranked rows (" + rankedFile + "), or score new ones with the model."
+	case len(r.alerts()) > 0:
+		return "Next: follow the advice above. Checking the rows of the sheet (" + sheetFile + ") gives the number of hidden positives even so."
+	case warnings > 0:
+		return fmt.Sprintf("Next: look into the %s under %q. Then check %s", display.Plural(warnings, "warning"), "What was read", checking)
+	}
+	return "Next: check " + checking
+}
+
+const checking = "the rows of the sheet (" + sheetFile + ") by hand, and run the report again with it (--checked). That gives a count that holds however the labels were given, and a better model."
 
 // along returns the priors at which the sweep's first method was fitted, and its mean of a column at each.
 func (r *Report) along(column string) (method string, priors, means []float64) {
@@ -143,29 +191,6 @@ func (r *Report) along(column string) (method string, priors, means []float64) {
 	return method, summary.Col("assumed_prior").Float(), summary.Col("mean").Float()
 }
 
-func (r *Report) onSensitivity() string {
-	method, priors, shares := r.along("predicted_share")
-	changes, err := r.Sensitivity.Changes()
-	if len(priors) < 2 || err != nil {
-		return ""
-	}
-	changed := 0
-	for _, name := range changes.Col("method").Records() {
-		if name == method {
-			changed++
-		}
-	}
-	first, last := slices.Index(priors, slices.Min(priors)), slices.Index(priors, slices.Max(priors))
-	text := fmt.Sprintf("As the assumed prior goes from %s to %s, the share that %s calls positive goes from %s to %s, and %s (%s) change class.",
-		percent(priors[first]), percent(priors[last]), method, percent(shares[first]), percent(shares[last]),
-		display.Plural(changed, "row"), percent(float64(changed)/float64(r.Data.Rows())))
-	_, _, aucs := r.along("auc")
-	if low, high := slices.Min(aucs), slices.Max(aucs); high-low > 0.03 {
-		return text + fmt.Sprintf(" Its AUC moves between %.2f and %.2f, so even the order of the rows depends on the prior.", low, high)
-	}
-	return text + " Its AUC hardly moves, so its ranking of the rows is safer to use than its count of positives."
-}
-
 func (r *Report) onTruth() string {
 	method, priors, aucs := r.along("auc")
 	if r.Data.Classes() == nil || priors == nil {
@@ -173,11 +198,4 @@ func (r *Report) onTruth() string {
 	}
 	return fmt.Sprintf("By the true classes, which no fit or choice has seen, the share of positives is %s, and %s has a held-out AUC of %.2f on average over those priors.",
 		percent(r.Data.TruePrior()), method, stat.Mean(aucs, nil))
-}
-
-func (r *Report) onWarnings() string {
-	if warnings := r.Data.Warnings(); len(warnings) > 0 {
-		return fmt.Sprintf("Before relying on this, look into the %s about the data, under %q.", display.Plural(len(warnings), "warning"), "What was read")
-	}
-	return ""
 }

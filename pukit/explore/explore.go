@@ -1,73 +1,147 @@
-// Package explore reports on a new table: what was read, how the labels seem to have been given, the prior,
-// learners compared, how much hangs on the prior, the likeliest unlabeled positives, and a conclusion in plain words.
+// Package explore reports on a new table. It opens with the answer in plain words: how many positives are hidden, how far the
+// ranking can be trusted, anything that voids the result, and what to do next. The evidence follows.
 //
 // In a cell:
 //
 //	pukit.Show(pukit.Must(explore.Run(frame, pukit.Columns{Label: "reported"})))
 //
-// The command "pukit explore" writes the same report as a notebook of ordinary calls, and as an HTML page.
+// The command "pukit explore" writes the same report as a notebook and as an HTML page.
 package explore
 
 import (
 	"fmt"
 	"slices"
 
+	"github.com/pukit-go/pukit/pukit"
+
 	"github.com/go-gota/gota/dataframe"
 
-	"github.com/pukit-go/pukit/pukit"
+	"github.com/pukit-go/pukit/internal/infer/calibration"
+	"github.com/pukit-go/pukit/internal/table"
 )
 
 // A Report holds the results that [Run] gathers. pukit.Show displays it, with its figures.
 type Report struct {
 	Data        *pukit.Data
+	Model       *pukit.Model    // Auto's, as from "pukit fit", unless another learner is clearly better
+	Findings    *pukit.Findings // of the checked rows, if there are any
 	Diagnosis   pukit.Diagnosis
 	Estimates   []pukit.PriorEstimate
-	Tuning      *pukit.Tuning       // the learners compared, by labels alone, and the best one's model
-	Sensitivity *pukit.SweepResult  // the best learner along an axis of priors
+	Tuning      *pukit.Tuning       // the learners compared, by labels alone, and the first one's model
+	Sensitivity *pukit.SweepResult  // the report's learner along the prior's range
 	Likeliest   dataframe.DataFrame // the unlabeled rows that are most likely positive, by their first few columns
+
+	frame      dataframe.DataFrame
+	columns    pukit.Columns
+	evaluation *pukit.Evaluation // of the Model's learner
+	drawnBy    *pukit.Model      // the model before any checks
+	posteriors []float64         // held out
+}
+
+// Settings say what is known beyond the table. The zero value is what [Run] uses.
+type Settings struct {
+	Prior   float64 // 0 means that it is estimated
+	Checked string  // the path of a report's sheet, with its answers
 }
 
 // The sizes of a report's steps.
 const (
 	fewestLabels  = 5
 	likeliestRows = 10
+	folds         = 3
 	heldOutShare  = 0.3
 )
 
 // Run makes the report on a frame. Its fits are cached, so that a second call trains nothing.
 // True classes, if the columns name them, score the sweep and choose nothing.
 func Run(frame dataframe.DataFrame, columns pukit.Columns, options ...pukit.Option) (*Report, error) {
+	return Settings{}.Run(frame, columns, options...)
+}
+
+// Run is [Run] with these settings.
+func (s Settings) Run(frame dataframe.DataFrame, columns pukit.Columns, options ...pukit.Option) (*Report, error) {
 	data, err := dataOf(frame, columns)
 	if err != nil {
 		return nil, err
 	}
-	r, plan := &Report{Data: data}, planFor(data)
+	r := &Report{Data: data, frame: frame, columns: columns}
 	if r.Diagnosis, err = pukit.Diagnose(data, options...); err != nil {
 		return nil, err
 	}
-	for _, estimator := range plan.Estimators {
-		estimate, err := pukit.EstimatePrior(estimator, data, options...)
-		if err != nil {
-			return nil, err
-		}
-		r.Estimates = append(r.Estimates, estimate)
-	}
-	prior := StartingPrior(r.Diagnosis, data)
-	tune := pukit.Tune{Learners: plan.learners(prior), CrossValidate: pukit.CrossValidate{Folds: plan.Folds}}
-	if r.Tuning, err = tune.Run(data, options...); err != nil {
+	r.Estimates = r.Diagnosis.Estimates
+	learner, err := r.choose(s.Prior, options)
+	if err != nil {
 		return nil, err
 	}
-	sweep := pukit.Sweep{
-		Learners: []pukit.Learner{r.Tuning.Best}, Over: PriorsAround(prior, data),
-		Seeds: plan.Seeds, Split: pukit.Split{Test: heldOutShare}, JudgingPrior: prior,
+	if s.Checked != "" {
+		if learner, err = r.learnFrom(s, options); err != nil {
+			return nil, err
+		}
 	}
+	sweep := pukit.Sweep{Learners: []pukit.Learner{learner}, Over: priorsOver(r.Model, data), Seeds: 1, Split: pukit.Split{Test: heldOutShare}, JudgingPrior: r.Model.Prior()}
 	if r.Sensitivity, err = sweep.Run(data, options...); err != nil {
 		return nil, err
 	}
-	if r.Likeliest, err = r.Tuning.Model.Likeliest(frame.Select(shownColumns(frame, columns)), data, likeliestRows); err != nil {
+	r.Likeliest, err = r.ranked(frame.Select(shownColumns(frame, columns)), likeliestRows)
+	return r, err
+}
+
+// choose compares the learners, and keeps Auto unless another's confidence interval lies wholly above its own.
+func (r *Report) choose(prior float64, options []pukit.Option) (learner pukit.Learner, err error) {
+	learner = pukit.Auto{Prior: prior}
+	learners := []pukit.Learner{learner, pukit.MLR{Prior: prior}, pukit.NNPU{Prior: prior}}
+	if r.Data.Sequences() != nil && r.Data.Sampling() == pukit.OneSample {
+		learners[1] = pukit.LabelChain{Prior: prior}
+	}
+	if r.Tuning, err = (pukit.Tune{Learners: learners, CrossValidate: pukit.CrossValidate{Folds: folds}}).Run(r.Data, options...); err != nil {
 		return nil, err
 	}
-	return r, nil
+	first := r.Tuning.Evaluations[0]
+	if i := slices.IndexFunc(r.Tuning.Evaluations, func(e *pukit.Evaluation) bool { return e.Method() == "Auto" }); i >= 0 {
+		r.evaluation = r.Tuning.Evaluations[i]
+	}
+	low, _ := first.Interval(pukit.AUC)
+	if _, reach := r.evaluation.Interval(pukit.AUC); r.evaluation == nil || low > reach+clearLead && !atCeiling(first) {
+		learner, r.evaluation = r.Tuning.Best, first
+	}
+	if r.Model = r.Tuning.Model; r.evaluation != first {
+		if r.Model, err = pukit.Fit(learner, r.Data, options...); err != nil {
+			return nil, err
+		}
+	}
+	r.drawnBy, r.posteriors = r.Model, r.Model.Posteriors()
+	if _, inSample := learner.(pukit.NNPU); inSample {
+		r.posteriors = r.evaluation.Probabilities()
+		for row, p := range r.posteriors {
+			if r.Data.Sampling() == pukit.OneSample {
+				r.posteriors[row] = calibration.IfUnlabeled(p, r.Model.LabelFrequency())
+			}
+		}
+	}
+	return learner, nil
+}
+
+// clearLead allows for the noise between one fit and the next, which a confidence interval over the rows leaves out.
+const clearLead = 0.01
+
+// atCeiling reports whether the labeled rows rank higher than the prior allows, so that an AUC of 1 measures nothing.
+func atCeiling(e *pukit.Evaluation) bool { return e.Value(pukit.AUC) >= 1 }
+
+func (r *Report) learnFrom(s Settings, options []pukit.Option) (pukit.Learner, error) {
+	sheet, err := pukit.ReadFile(s.Checked, pukit.ReadOptions(table.AnyHabits))
+	if err != nil {
+		return nil, err
+	}
+	if r.Data, err = r.Data.WithChecks(sheet); err != nil {
+		return nil, err
+	}
+	// A sheet that was picked by hand, or drawn for another model, still trains this one.
+	r.Findings, _ = pukit.ReadAudit(sheet, r.drawnBy, r.Data)
+	learner := pukit.Auto{Prior: s.Prior}
+	if r.Model, err = pukit.Fit(learner, r.Data, options...); err == nil {
+		r.posteriors = r.Model.Posteriors()
+	}
+	return learner, err
 }
 
 func dataOf(frame dataframe.DataFrame, columns pukit.Columns) (*pukit.Data, error) {
@@ -77,50 +151,4 @@ func dataOf(frame dataframe.DataFrame, columns pukit.Columns) (*pukit.Data, erro
 			"check the label column and its positive value", data.Labeled(), data.Rows(), fewestLabels)
 	}
 	return data, err
-}
-
-// shownColumns are few enough to fit on a page beside a model's results.
-func shownColumns(frame dataframe.DataFrame, columns pukit.Columns) []string {
-	names := slices.DeleteFunc(frame.Names(), func(name string) bool { return name == columns.Label })
-	return names[:min(len(names), 4)]
-}
-
-// A plan fits the report's steps to the kind and size of the data.
-type plan struct {
-	Estimators   []pukit.PriorEstimator
-	Folds, Seeds int
-
-	oneSample, sequences bool
-}
-
-func planFor(data *pukit.Data) plan {
-	p := plan{
-		Estimators: []pukit.PriorEstimator{pukit.MLR{}, pukit.BBE{}, pukit.TIcE{}, pukit.ElkanNoto{}},
-		Folds:      5, Seeds: 3, oneSample: data.Sampling() == pukit.OneSample, sequences: data.Sequences() != nil,
-	}
-	// An interval costs one more estimate for each resample.
-	const small, large, resamples = 30_000, 500_000, 40
-	switch cells := data.Rows() * len(data.Features()); {
-	case cells > large:
-		p.Folds, p.Seeds = 3, 2
-	case cells <= small:
-		for i, estimator := range p.Estimators {
-			p.Estimators[i] = pukit.Bootstrap{Estimator: estimator, Resamples: resamples}
-		}
-	}
-	if p.oneSample && p.sequences {
-		p.Estimators = append(p.Estimators, pukit.LabelChain{})
-	}
-	return p
-}
-
-func (p plan) learners(prior float64) []pukit.Learner {
-	learners := []pukit.Learner{pukit.MLR{Prior: prior}, pukit.Auto{Prior: prior}, pukit.NNPU{Prior: prior}}
-	switch {
-	case p.oneSample && p.sequences:
-		return append(learners, pukit.DeepSPU{Prior: prior}, pukit.LabelChain{Prior: prior})
-	case p.oneSample:
-		return append(learners, pukit.ExtraTrees{Prior: prior}, pukit.SAREM{Prior: prior})
-	}
-	return append(learners, pukit.ExtraTrees{Prior: prior})
 }

@@ -6,41 +6,44 @@ import (
 	"fmt"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"text/template"
 	"unicode"
 
 	"github.com/pukit-go/pukit/internal/display"
+	"github.com/pukit-go/pukit/internal/table"
 	"github.com/pukit-go/pukit/pukit"
 )
 
-// cellTemplates has a template for each section, with the calls that Run makes for it.
+// cellTemplates has a template for each cell.
 //
 //go:embed cells.tmpl
 var cellTemplates string
 
 // Notebook returns the report on a file as a Jupyter notebook that has not been run yet, to be saved in the folder dir.
-// It reads the file, to refuse at once what cannot be reported on and to suit the calls to the data.
+// It reads the file, to refuse at once what cannot be reported on.
 func Notebook(file string, read pukit.ReadOptions, columns pukit.Columns, dir string) ([]byte, error) {
-	frame, err := pukit.ReadFile(file, read)
-	if err != nil {
+	return Settings{}.Notebook(file, read, columns, dir)
+}
+
+// Notebook is [Notebook] with these settings.
+func (s Settings) Notebook(file string, read pukit.ReadOptions, columns pukit.Columns, dir string) ([]byte, error) {
+	if err := s.check(file, read, columns); err != nil {
 		return nil, err
 	}
-	data, err := dataOf(frame, columns)
-	if err != nil {
-		return nil, err
-	}
+	readers := readersOf(file)
 	path, err := pathFrom(dir, file)
+	if s.Checked != "" && err == nil {
+		readers = slices.Compact(slices.Sorted(slices.Values(append(readers, readersOf(s.Checked)...))))
+		s.Checked, err = pathFrom(dir, s.Checked)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("explore: %w", err)
 	}
-	plan := planFor(data)
 	cells, err := cellsOf(map[string]any{
-		"Name": filepath.Base(file), "Path": path, "Readers": readersOf(file), "Read": read, "HasRead": !reflect.ValueOf(read).IsZero(),
-		"Columns": columns, "Plan": plan, "Learners": plan.learners(0), "Shown": shownColumns(frame, columns),
-		"Sequences": data.Sequences() != nil, "Overview": overview(data).Err() == nil,
-		"Rows": likeliestRows, "HeldOut": heldOutShare,
+		"Name": filepath.Base(file), "Path": path, "Readers": readers, "Read": read, "HasRead": !reflect.ValueOf(read).IsZero(), "Columns": columns, "Settings": s,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("explore: %w", err)
@@ -52,7 +55,7 @@ func Notebook(file string, read pukit.ReadOptions, columns pukit.Columns, dir st
 }
 
 func cellsOf(values map[string]any) (cells []map[string]any, err error) {
-	templates, err := template.New("").Funcs(template.FuncMap{"go": literal, "text": markdownText, "withPrior": withPrior}).Parse(cellTemplates)
+	templates, err := template.New("").Funcs(template.FuncMap{"go": literal, "text": markdownText}).Parse(cellTemplates)
 	if err != nil {
 		return nil, err
 	}
@@ -63,16 +66,30 @@ func cellsOf(values map[string]any) (cells []map[string]any, err error) {
 		}
 		return strings.TrimSpace(text.String())
 	}
-	markdown := func(id, text string) map[string]any {
-		return map[string]any{"cell_type": "markdown", "id": id, "metadata": struct{}{}, "source": strings.TrimSpace(text)}
+	return []map[string]any{
+		{"cell_type": "markdown", "id": "title", "metadata": struct{}{}, "source": source("title")},
+		{"cell_type": "code", "id": "report", "metadata": struct{}{}, "source": source("report"), "outputs": []any{}, "execution_count": nil},
+	}, err
+}
+
+// check refuses at once what the notebook would refuse after it has started Jupyter.
+func (s Settings) check(file string, read pukit.ReadOptions, columns pukit.Columns) error {
+	frame, err := pukit.ReadFile(file, read)
+	if err != nil {
+		return err
 	}
-	cells = append(cells, markdown("title", source("title")))
-	for _, s := range sections {
-		cells = append(cells, markdown(s.Name+"-text", "## "+s.Title+"\n\n"+s.Text), map[string]any{
-			"cell_type": "code", "id": s.Name, "metadata": struct{}{}, "source": source(s.Name), "outputs": []any{}, "execution_count": nil,
-		})
+	data, err := dataOf(frame, columns)
+	if err != nil {
+		return err
 	}
-	return cells, err
+	if s.Prior != 0 && !(s.Prior >= leastPrior(data) && s.Prior < 1) {
+		return fmt.Errorf("explore: the prior is %v; give the share of positives, from %.4g to below 1, or leave it out to have it estimated", s.Prior, leastPrior(data))
+	}
+	if s.Checked != "" {
+		sheet, _ := pukit.ReadFile(s.Checked, pukit.ReadOptions(table.AnyHabits)) // the frame carries the error
+		_, err = data.WithChecks(sheet)
+	}
+	return err
 }
 
 // pathFrom gives a file's path as cells that run in dir must write it.
@@ -131,11 +148,6 @@ func literal(value any) string {
 		}
 	}
 	return v.Type().String() + "{" + strings.Join(fields, ", ") + "}"
-}
-
-// withPrior writes a learner that takes the notebook's prior.
-func withPrior(learner pukit.Learner) string {
-	return reflect.TypeOf(learner).String() + "{Prior: prior}"
 }
 
 // markdownText keeps a name from being read as Markdown, HTML, a link or a formula.

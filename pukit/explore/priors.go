@@ -32,6 +32,22 @@ func PriorsAround(prior float64, data *pukit.Data) pukit.Axis {
 	return pukit.Priors(slices.Compact(priors)...)
 }
 
+// priorsOver spans the range of a model's prior, or surrounds one that was given.
+func priorsOver(model *pukit.Model, data *pukit.Data) pukit.Axis {
+	low, high := model.PriorRange()
+	if low == high {
+		return PriorsAround(low, data)
+	}
+	priors := []float64{low, model.Prior(), (model.Prior() + high) / 2, high}
+	for i, prior := range priors {
+		priors[i] = StartingPrior(pukit.Diagnosis{Prior: pukit.PriorEstimate{Prior: prior}}, data)
+	}
+	if priors = slices.Compact(priors); len(priors) < 3 { // the range is too narrow to show a trend
+		return PriorsAround(priors[0], data)
+	}
+	return pukit.Priors(priors...)
+}
+
 // leastPrior is the prior if no unlabeled row is positive.
 func leastPrior(data *pukit.Data) float64 {
 	if data == nil || data.Rows() == 0 || data.Sampling() == pukit.CaseControl {

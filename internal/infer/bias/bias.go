@@ -3,11 +3,13 @@ package bias
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/pukit-go/pukit/internal/infer/prior"
 	"github.com/pukit-go/pukit/internal/infer/trust"
 	"github.com/pukit-go/pukit/internal/numeric"
 	"github.com/pukit-go/pukit/internal/sample"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // FewestLabels is the number of labeled rows below which no test is made.
@@ -50,8 +52,14 @@ func Testable(data *sample.Sample) bool {
 
 // problemOf reports false if the scores say nothing about the labels.
 func problemOf(data *sample.Sample, logits []float64) (p Problem, ok bool) {
-	p.Labels, p.Scores = data.WithoutCopies(logits)
-	p.CaseControl = data.CaseControl
+	rows := data.RowsWithoutCopies()
+	p = Problem{Scores: vec.Pick(logits, rows), Labels: vec.Pick(data.Labels, rows), CaseControl: data.CaseControl}
+	// Negatives that were picked from the top of a list, or beside positives, are no draw from all negatives.
+	if checks := vec.Pick(data.Checks, rows); checks != nil && !slices.ContainsFunc(checks, func(c sample.Check) bool { return c.Positive || c.Band > 0 }) {
+		if known := vec.Map(checks, func(c sample.Check) bool { return c.Made }); numeric.AUC(p.Scores, known) < 0.5 {
+			p.Negatives = known
+		}
+	}
 	return p, trust.Predicts(data, logits)
 }
 

@@ -134,7 +134,19 @@ func (h histogram) explain(c curve, l labeling) fit {
 		q = min(q+floor, 1-1e-4)
 		f.loss -= h.labeled[i]*math.Log(q) + (h.rows[i]-h.labeled[i])*math.Log1p(-q)
 	}
+	f.loss += h.lossOfNegatives(c)
 	return f
+}
+
+// lossOfNegatives is the negative log-likelihood of the known negatives' scores, as a draw from those of all negatives.
+func (h histogram) lossOfNegatives(c curve) (loss float64) {
+	const stray = 0.01
+	for i, n := range h.negatives {
+		if n > 0 {
+			loss -= n * math.Log((1-c.positive[i])/max(1-c.prior, 1e-9)+stray)
+		}
+	}
+	return loss
 }
 
 func (h histogram) propensity(c curve, l labeling, frequency float64) func(t float64) float64 {

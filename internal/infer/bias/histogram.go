@@ -17,6 +17,7 @@ type histogram struct {
 	mean, sd      float64   // of the scores
 	edges, scores []float64 // each bin's lower edge, and its mean
 	rows, labeled []float64
+	negatives     []float64 // known ones
 	population    []float64 // the rows, less the labeled ones in case-control data
 }
 
@@ -26,11 +27,13 @@ func newHistogram(p Problem) (histogram, bool) {
 	if !(sd > 1e-9) {
 		return histogram{}, false
 	}
-	type row struct{ score, label float64 }
+	type row struct{ score, label, negative float64 }
 	rows, labels := make([]row, len(p.Scores)), 0.0
 	for i, score := range p.Scores {
 		if rows[i].score = (score - mean) / sd; p.Labels[i] {
 			rows[i].label, labels = 1, labels+1
+		} else if p.Negatives != nil && p.Negatives[i] {
+			rows[i].negative = 1
 		}
 	}
 	slices.SortFunc(rows, func(a, b row) int { return cmp.Compare(a.score, b.score) })
@@ -41,9 +44,10 @@ func newHistogram(p Problem) (histogram, bool) {
 		last := len(h.rows) - 1
 		if last < 0 || r.score > before && (h.rows[last] >= float64(len(rows))/bins || h.labeled[last] >= labels/bins || r.score-h.edges[last] >= width) {
 			h.edges, h.scores = append(h.edges, (before+r.score)/2), append(h.scores, 0)
-			h.rows, h.labeled, last = append(h.rows, 0), append(h.labeled, 0), last+1
+			h.rows, h.labeled, h.negatives, last = append(h.rows, 0), append(h.labeled, 0), append(h.negatives, 0), last+1
 		}
 		h.scores[last], h.rows[last], h.labeled[last], before = h.scores[last]+r.score, h.rows[last]+1, h.labeled[last]+r.label, r.score
+		h.negatives[last] += r.negative
 	}
 	floats.Div(h.scores, h.rows)
 	if h.population = slices.Clone(h.rows); p.CaseControl {

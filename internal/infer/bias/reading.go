@@ -27,6 +27,7 @@ const labelsForTest = 500
 type Problem struct {
 	Scores      []float64
 	Labels      []bool
+	Negatives   []bool // known ones that are like the other negatives, or nil
 	CaseControl bool
 	Prior       float64 // 0 if it is unknown
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pukit-go/pukit/internal/numeric"
 	"github.com/pukit-go/pukit/internal/sample"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // A Line takes a scorer's logit z to Slope·z + Shift. It is the only way in which a model's probabilities are rescaled.
@@ -28,6 +29,15 @@ func ToPopulation(data *sample.Sample, prior float64) Line {
 		return Identity
 	}
 	return Line{1, math.Log(1 - data.FrequencyAt(prior))}
+}
+
+// WithMean shifts a line so that the population's probabilities average to the prior.
+func WithMean(data *sample.Sample, logits []float64, line Line, prior float64) Line {
+	for step := 16.0; step > 1e-4; step /= 2 {
+		mean := data.PopulationMean(vec.Map(logits, func(z float64) float64 { return numeric.Sigmoid(line.At(z)) }))
+		line.Shift += math.Copysign(step, prior-mean)
+	}
+	return line
 }
 
 // Posteriors applies Bayes' rule. In case-control data, being unlabeled says nothing about a row.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pukit-go/pukit/internal/lbfgs"
 	"github.com/pukit-go/pukit/internal/numeric"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // slopePenalty keeps the slope finite when the classes are separable.
@@ -82,6 +83,33 @@ func Fit(logits, targets []float64, frequency float64) (Curve, error) {
 	}
 	p := found.X
 	return Curve{Line{p[0] / sd, p[1] - p[0]*mean/sd}, min(p[2], certain), found.Value, found.Stop}, nil
+}
+
+// Logistic fits a rising line to the logits of rows whose classes are known (Platt scaling). Its Loss is summed, with
+// the weights scaled to average 1; nil means that all are equal.
+func Logistic(logits []float64, classes []bool, weights []float64) (Curve, error) {
+	if weights == nil {
+		weights = vec.Ones(len(logits))
+	}
+	mean, sd := stat.PopMeanStdDev(logits, weights)
+	sd, scale, n := max(sd, leastSpread), 1/stat.Mean(weights, nil), float64(len(logits))
+	found, err := lbfgs.Minimise(func(p []float64) (loss float64, gradient []float64, _ error) {
+		slope := math.Exp(p[0])
+		loss, gradient = slopePenalty/2*slope*slope, []float64{slopePenalty * slope * slope, 0}
+		for i, y := range vec.Indicator(classes) {
+			t := (logits[i] - mean) / sd
+			z, w := slope*t+p[1], scale*weights[i]
+			loss += w * (numeric.Softplus(z) - y*z)
+			floats.AddScaled(gradient, w*(numeric.Sigmoid(z)-y), []float64{slope * t, 1})
+		}
+		floats.Scale(1/n, gradient)
+		return loss / n, gradient, nil
+	}, []float64{0, 0}, 1e-6)
+	if err != nil {
+		return Curve{}, err
+	}
+	slope := math.Exp(found.X[0]) / sd
+	return Curve{Line{slope, found.X[1] - slope*mean}, certain, found.Value * n, found.Stop}, nil
 }
 
 // curveLoss is the loss at z = slope·t + shift, with its gradient to slope, shift and a.

@@ -16,6 +16,8 @@ const (
 	Estimated
 	// Counted means that true classes or known propensities gave it.
 	Counted
+	// Audited means that rows drawn at random were checked.
+	Audited
 )
 
 // What a Counted prior is By. Model files hold these words.
@@ -24,7 +26,7 @@ const (
 	Propensities = "the propensities"
 )
 
-const estimatedBy = "estimated by "
+const estimatedBy, audited = "estimated by ", "audited"
 
 // A Prior is the share of positives in the population, with its source.
 type Prior struct {
@@ -61,6 +63,8 @@ func (p Prior) Origin() string {
 		return "given"
 	case Estimated:
 		return estimatedBy + p.By
+	case Audited:
+		return audited
 	}
 	return p.By
 }
@@ -71,6 +75,8 @@ func Parse(value float64, origin string) Prior {
 	switch {
 	case origin == "given":
 		return Of(value)
+	case origin == audited:
+		return Prior{Value: value, Source: Audited, By: "an audit", Confidence: true}
 	case estimated && method != "VPU": // older files call VPU's mean score an estimate
 		return Estimate(method, value)
 	case origin == TrueClasses || origin == Propensities:

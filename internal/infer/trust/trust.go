@@ -23,7 +23,8 @@ const NoSignal = "the features predict the labels no better than chance, so the 
 // Predicts reports whether scores put the labeled rows higher than chance would.
 func Predicts(data *sample.Sample, scores []float64) bool {
 	const standardErrors = 2.5
-	labels, scores := data.WithoutCopies(scores)
+	distinct := data.RowsWithoutCopies()
+	labels, scores := vec.Pick(data.Labels, distinct), vec.Pick(scores, distinct)
 	labeled, rows := float64(vec.Count(labels)), float64(len(labels))
 	return numeric.AUC(scores, labels) >= 0.5+standardErrors*math.Sqrt((rows+1)/(12*labeled*(rows-labeled)))
 }

@@ -70,13 +70,14 @@ func Examine(job learn.Job) (seen Examination, err error) {
 	data, ordered := job.Data, job.Data.Ordered()
 	if job.Prior = (prior.Prior{}); !ordered {
 		job.Data = data.AsTable()
+		job.Data.Checks = nil // the test is of the labels
 	}
 	line, err := linear.MLR(job)
 	if err != nil {
 		return seen, err
 	}
 	logits := line.Logits()
-	seen.Estimates = []prior.Prior{line.Prior, prior.FromBestBin(data, logits)}
+	seen.Estimates = []prior.Prior{line.Prior.WithRange(data), prior.FromBestBin(data, logits).WithRange(data)}
 	seen.Findings = bias.Test(data, logits)
 	if !ordered {
 		var result learn.Result

@@ -49,7 +49,7 @@ func average(job learn.Job, line learn.Result) (learn.Result, error) {
 		return line, err
 	}
 	labeled := float64(trial.Data.Labeled())
-	weights := weigh(vec.Map(candidates, func(c learn.HeldOut) float64 { return c.Curve.Loss }), labeled)
+	weights := weigh(lossesOf(candidates), labeled)
 	mean := blend(candidates, weights)
 	if err := mean.Calibrate(trial); err != nil {
 		return line, err
@@ -95,6 +95,10 @@ func fitCandidates(job learn.Job, linear learn.HeldOut) ([]learn.HeldOut, error)
 		}
 		return candidates[i].Calibrate(job)
 	})
+}
+
+func lossesOf(candidates []learn.HeldOut) []float64 {
+	return vec.Map(candidates, func(c learn.HeldOut) float64 { return c.Curve.Loss })
 }
 
 // weigh takes each candidate's held-out loss for each of n observations. The noise in a sum of them

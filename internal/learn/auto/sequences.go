@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/pukit-go/pukit/internal/infer/prior"
 	"github.com/pukit-go/pukit/internal/learn"
 	"github.com/pukit-go/pukit/internal/learn/chain"
 )
@@ -66,14 +67,25 @@ func Infer(job learn.Job) (found Inference, err error) {
 
 // learnSequences trains trees on the inferred classes, whoever inferred them: on the paper's tasks too they learn those better than a GRU.
 func learnSequences(job learn.Job) (learn.Result, error) {
+	audited := job.Prior
+	if audited.Source == prior.Audited { // few stretches give a rough prior, which holds the chain only where it strays
+		job.Prior = prior.Prior{}
+	}
 	found, err := Infer(job)
+	if p := found.Prior.Value; err == nil && audited.Source == prior.Audited && (p < audited.Low || p > audited.High) {
+		job.Prior = audited
+		found, err = Infer(job)
+	}
 	if err != nil {
 		return learn.Result{}, err
+	}
+	if job.Data.Checks != nil {
+		found.Posteriors = job.Data.WithAnswers(found.Posteriors)
 	}
 	result, err := chain.Boosted{}.Classifier(job, found.Posteriors)
 	result = chosen(found.Into(result), found.Prior.By, fmt.Sprintf(
 		"the rows form sequences, and held-out evidence raises the labels' log-likelihood by %.1f if it comes from a network, and by %.1f from trees, "+
 			"which must lead clearly. Trees on each row's past then learned the inferred classes", found.NetworkGain, found.TreesGain))
-	result.Backend = found.Backend
+	result.Backend, result.UsedChecks = found.Backend, true
 	return result, err
 }

@@ -19,6 +19,11 @@ func learnTable(job learn.Job, line learn.Result) (learn.Result, bias.Finding, e
 		return result, bias.Finding{}, err
 	}
 	data := job.Data
+	if data.Checks != nil {
+		if result, err = withChecks(job, result); err != nil {
+			return result, bias.Finding{}, err
+		}
+	}
 	allowance := bias.Allow(data, result.Logits(), result.Prior)
 	if allowance.Made {
 		result.Details["chance of bias"] = allowance.Chance
@@ -27,6 +32,10 @@ func learnTable(job learn.Job, line learn.Result) (learn.Result, bias.Finding, e
 		result.Threshold = threshold.For(data, result.Probabilities, result.Prior.Value, false).F1
 	}
 	allowance.Prior.NoSignal = !trust.Predicts(data, result.Probabilities)
+	if data.Audited() {
+		result, err = calibratedOnAudit(job, result)
+		return result, allowance.Finding, err
+	}
 	result = result.Calibrated(allowance.Line)
 	result.Prior, result.Propensities, result.Warnings = allowance.Prior, allowance.Propensities, append(result.Warnings, allowance.Warnings...)
 	return withoutLeaningOnPrior(data, result), allowance.Finding, nil

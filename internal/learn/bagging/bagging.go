@@ -131,6 +131,7 @@ func fitBase(base learn.Learner, job learn.Job, positives, others []int, hiddenS
 	}
 	part := job.Data.AsTable().Gather(slices.Concat(positives, others))
 	part.CaseControl, part.Labels = false, slices.Concat(slices.Repeat([]bool{true}, len(positives)), make([]bool, len(others)))
+	part.Checks = nil
 	if err := part.CheckLabels(); err != nil {
 		return learn.Result{}, err
 	}

@@ -86,6 +86,9 @@ func resultOf(data *sample.Sample, scorer Scorer, fitted Model, backend string) 
 		Scorer: scorer, Backend: backend, Probabilities: scorer.fromLogits(slices.Clone(fitted.Logits)),
 		Details: map[string]float64{"intercept": fitted.Bias, "penalty": fitted.Penalty},
 	}
+	if backend != "" { // the paper's ascent holds nothing out
+		result.HeldOut = fitted.Logits
+	}
 	result.Heed(fitted.Stop)
 	return result
 }

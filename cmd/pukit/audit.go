@@ -1,0 +1,182 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pukit-go/pukit/internal/display"
+	"github.com/pukit-go/pukit/internal/frames"
+	"github.com/pukit-go/pukit/internal/infer/threshold"
+	"github.com/pukit-go/pukit/internal/model"
+	"github.com/pukit-go/pukit/internal/study"
+	"github.com/pukit-go/pukit/internal/table"
+	"github.com/pukit-go/pukit/pukit"
+)
+
+type auditCommand struct {
+	read          pukit.ReadOptions
+	threshold     thresholdFlag
+	rows, seed    int
+	width, recall float64
+	out           string
+	checked       []string
+	json          bool
+}
+
+func newAuditCommand() *cobra.Command {
+	var a auditCommand
+	cmd := &cobra.Command{
+		Use:   "audit MODEL FILE",
+		Short: "Draw rows to check, and read the answers",
+		Long: `With --out, draw unlabeled rows of the training FILE into a sheet. Fill in its column "checked" with 1 or yes, and 0 or no.
+With --checked, read that sheet: the prior, the hidden positives, precision and recall, with confidence intervals that hold under any selection bias.
+With both, draw a second round into a sheet that keeps the first round's answers.`,
+		Example: `  pukit audit papers.pukit papers.csv --rows 200 --out to-check.csv
+  pukit audit papers.pukit papers.csv --checked to-check.csv --recall 0.9`,
+		Args: exactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.run(cmd, args[0], args[1]) },
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&a.out, "out", "", "draw rows into this `SHEET`")
+	flags.IntVar(&a.rows, "rows", 0, "how many to draw (default 200)")
+	flags.Float64Var(&a.width, "width", 0, "draw as many as a confidence interval of this `WIDTH` for the prior needs")
+	flags.IntVar(&a.seed, "seed", 0, "fixes the draw")
+	addCheckedFlag(cmd, &a.checked)
+	flags.Float64Var(&a.recall, "recall", 0, "also give the threshold that reaches this `SHARE` of the positives with 95% confidence")
+	a.threshold.addTo(cmd, "the one that the model was saved with")
+	flags.BoolVar(&a.json, "json", false, "print the findings as JSON")
+	addReadFlags(cmd, &a.read)
+	cmd.MarkFlagsOneRequired("out", "checked")
+	cmd.MarkFlagsMutuallyExclusive("out", "recall")
+	return cmd
+}
+
+func addCheckedFlag(cmd *cobra.Command, paths *[]string) {
+	cmd.Flags().StringArrayVar(paths, "checked", nil, "a `SHEET` of checked rows, as from pukit audit; may be repeated")
+}
+
+func readSheets(paths []string) (sheets []dataframe.DataFrame, err error) {
+	for _, path := range paths {
+		sheet, err := pukit.ReadFile(path, pukit.ReadOptions(table.AnyHabits))
+		if err != nil {
+			return nil, err
+		}
+		sheets = append(sheets, sheet)
+	}
+	return sheets, nil
+}
+
+func withChecks(data *pukit.Data, paths []string) (*pukit.Data, error) {
+	sheets, err := readSheets(paths)
+	if err != nil || sheets == nil {
+		return data, err
+	}
+	return data.WithChecks(sheets...)
+}
+
+func (a *auditCommand) run(cmd *cobra.Command, modelPath, path string) error {
+	if a.out == "" && (a.rows != 0 || a.width != 0) {
+		return errors.New("--rows and --width draw rows; name the sheet for them with --out")
+	}
+	m, err := model.Load(modelPath)
+	if err := cmp.Or(err, a.threshold.parse()); err != nil {
+		return err
+	}
+	if a.threshold.text != "" {
+		if m, err = m.WithThreshold(threshold.Rule(a.threshold.rule)); err != nil {
+			return err
+		}
+	}
+	frame, err := pukit.ReadFile(path, a.read)
+	if err != nil {
+		return err
+	}
+	data, err := frames.Training(frame, m)
+	if err != nil {
+		return err
+	}
+	sheets, err := readSheets(a.checked)
+	if err != nil {
+		return err
+	}
+	if a.out == "" {
+		findings, err := study.ReadAudit(m, data, sheets)
+		if err != nil {
+			return err
+		}
+		return a.report(cmd, findings)
+	}
+	round, err := study.NewRound(m, data, a.rows, a.width, sheets)
+	if err != nil {
+		return err
+	}
+	sheet, err := round.Sheet(frame, a.seed)
+	if err := cmp.Or(err, checkDestination(a.out, path), checkDestination(a.out, modelPath), a.checkReplaceable()); err != nil {
+		return err
+	}
+	if err := pukit.WriteFile(a.out, sheet); err != nil {
+		return err
+	}
+	if a.json {
+		return json.NewEncoder(cmd.OutOrStdout()).Encode(map[string]any{"rows": round.Rows, "expected_width": round.Width()})
+	}
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Saved %s as %s. Fill in the column \"checked\" with 1 or yes for a positive, and 0 or no for a negative.\n"+
+		"Expect a confidence interval about %.2g wide for the prior.\n", display.Plural(sheet.Nrow(), "row"), a.out, round.Width())
+	return err
+}
+
+// checkReplaceable keeps a mistyped --out from destroying a file that is no sheet.
+func (a *auditCommand) checkReplaceable() error {
+	if info, err := os.Stat(a.out); err != nil || info.Size() == 0 {
+		return nil
+	}
+	if old, err := readSheets([]string{a.out}); err != nil || !frames.IsSheet(old[0]) {
+		return fmt.Errorf("--out is %s, which exists and is not a sheet of an audit; name another file", a.out)
+	}
+	return nil
+}
+
+// auditSummary is what --json prints. Its keys are promised.
+type auditSummary struct {
+	Checked   int            `json:"checked"`
+	Prior     pukit.Interval `json:"prior"`
+	Hidden    pukit.Interval `json:"hidden"`
+	Precision pukit.Interval `json:"precision"`
+	Recall    pukit.Interval `json:"recall"`
+	Biased    bool           `json:"biased"`
+	ForRecall *reach         `json:"for_recall,omitempty"`
+	Warnings  []string       `json:"warnings"`
+}
+
+type reach struct {
+	Threshold float64 `json:"threshold"`
+	Rows      int     `json:"rows"`
+}
+
+func (a *auditCommand) report(cmd *cobra.Command, f *study.Findings) (err error) {
+	text, summary := f.View().String(), auditSummary{
+		Checked: f.Answered, Prior: pukit.Interval(f.Prior), Hidden: pukit.Interval(f.Hidden), Precision: pukit.Interval(f.Precision),
+		Recall: pukit.Interval(f.Recall), Biased: f.Biased, Warnings: append([]string{}, f.Warnings...),
+	}
+	if cmd.Flags().Changed("recall") {
+		r := new(reach)
+		if r.Threshold, r.Rows, err = f.Reach(a.recall); err != nil {
+			return err
+		}
+		summary.ForRecall = r
+		text += fmt.Sprintf("\n\nTo find %.3g%% of the positives with 95%% confidence, read the %s above a probability of %v.", 100*a.recall, display.Plural(r.Rows, "unlabeled row"), r.Threshold)
+	}
+	if a.json {
+		return json.NewEncoder(cmd.OutOrStdout()).Encode(summary)
+	}
+	_, err = fmt.Fprintln(cmd.OutOrStdout(), text)
+	return err
+}

@@ -1,0 +1,171 @@
+package frames
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"slices"
+
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/pukit-go/pukit/internal/display"
+	"github.com/pukit-go/pukit/internal/infer/audit"
+	"github.com/pukit-go/pukit/internal/sample"
+	"github.com/pukit-go/pukit/internal/table"
+	"github.com/pukit-go/pukit/internal/vec"
+)
+
+// The columns that a sheet of rows to check adds to the user's own.
+const (
+	rowColumn    = "row"
+	answerColumn = "checked"
+	ticketColumn = "ticket"
+)
+
+// Sheet lays out rows to check, with the frame's columns but for the labels and the true classes.
+func Sheet(frame dataframe.DataFrame, data *sample.Sample, entries []audit.Entry) dataframe.DataFrame {
+	rows, fingerprint := vec.Map(entries, func(e audit.Entry) int { return e.Row }), data.Fingerprint()
+	columns := []table.Column{
+		{Name: rowColumn, Numbers: vec.Map(rows, func(row int) float64 { return float64(row + 1) })},
+		{Name: answerColumn, Kind: table.Text, Texts: vec.Map(entries, func(e audit.Entry) string {
+			if !e.Answered {
+				return ""
+			}
+			return map[bool]string{true: "1", false: "0"}[e.Positive]
+		})},
+		{Name: ticketColumn, Kind: table.Text, Texts: vec.Map(entries, func(e audit.Entry) string {
+			if e.Ticket.Band == 0 {
+				return ""
+			}
+			return e.Ticket.Write(e.Row, fingerprint)
+		})},
+	}
+	columns = append(columns, slices.DeleteFunc(table.ColumnsOf(frame.Subset(rows)), func(c table.Column) bool {
+		return c.Name == data.Roles.Label || c.Name == data.Roles.Class
+	})...)
+	for j, name := range table.UniqueNames(source{columns: columns}.names()) {
+		columns[j].Name = name
+	}
+	return table.Frame(slices.Concat(columns[:2], columns[3:], columns[2:3])...)
+}
+
+// sheetColumns finds the columns of a sheet. That of tickets is blank if there is none.
+func sheetColumns(sheet dataframe.DataFrame) (rows, answers, tickets table.Column, err error) {
+	if err := CheckRows(sheet); err != nil {
+		return rows, answers, tickets, err
+	}
+	columns, names := table.ColumnsOf(sheet), sheet.Names()
+	r, a := table.FindName(names, rowColumn), table.FindName(names, answerColumn)
+	if r < 0 || a < 0 {
+		return rows, answers, tickets, fmt.Errorf("pukit: a sheet of checks needs the columns %q and %q, and this has %s", rowColumn, answerColumn, table.List(names))
+	}
+	if tickets = (table.Column{Kind: table.Text, Texts: make([]string, sheet.Nrow())}); table.FindName(names, ticketColumn) >= 0 {
+		tickets = columns[table.FindName(names, ticketColumn)]
+	}
+	return columns[r], columns[a], tickets, nil
+}
+
+// ReadSheet gives one entry for each row that the sheets name, however often and in whatever order they do.
+func ReadSheet(data *sample.Sample, sheets ...dataframe.DataFrame) (entries []audit.Entry, err error) {
+	fingerprint, places := data.Fingerprint(), map[int]int{}
+	for _, sheet := range sheets {
+		rows, answers, tickets, err := sheetColumns(sheet)
+		if err != nil {
+			return nil, err
+		}
+		for line := range sheet.Nrow() {
+			e, err := readEntry(data, fingerprint, table.Clean(rows.Cell(line)), table.Clean(answers.Cell(line)), table.Clean(tickets.Cell(line)))
+			if err != nil {
+				return nil, fmt.Errorf("pukit: in entry %d of the sheet, %w", line+1, err)
+			}
+			i, again := places[e.Row]
+			if !again {
+				places[e.Row], entries = len(entries), append(entries, e)
+				continue
+			}
+			first := &entries[i]
+			if first.Answered && e.Answered && first.Positive != e.Positive {
+				return nil, fmt.Errorf("pukit: the sheet answers both yes and no for %s; keep one answer", sample.RowName(e.Row))
+			}
+			first.Answered, first.Positive, first.Ticket = first.Answered || e.Answered, first.Positive || e.Positive, cmp.Or(first.Ticket, e.Ticket)
+		}
+	}
+	return entries, nil
+}
+
+// CheckAnswered refuses a sheet without answers, and one whose blanks may mean no.
+func CheckAnswered(entries []audit.Entry) error {
+	switch blank := audit.Unanswered(entries); {
+	case blank == len(entries):
+		return fmt.Errorf("pukit: the sheet's column %q is blank; write 1 or yes beside each positive row, and 0 or no beside each negative one", answerColumn)
+	case blank > 0 && !slices.ContainsFunc(entries, func(e audit.Entry) bool { return e.Answered && !e.Positive }):
+		return fmt.Errorf("pukit: the sheet's column %q holds only yes and %d blanks, and a blank means unanswered; write 0 or no beside each negative row", answerColumn, blank)
+	}
+	return nil
+}
+
+func readEntry(data *sample.Sample, fingerprint, row, answer, ticket string) (e audit.Entry, err error) {
+	number, ok := table.ParseNumber(row)
+	if !ok || number != math.Trunc(number) || number < 1 || number > float64(data.Rows()) {
+		return e, fmt.Errorf("%q is %s, but the data's rows run from 1 to %d; give the data that the sheet was drawn from", rowColumn, table.Quote(row), data.Rows())
+	}
+	e.Row = int(number) - 1
+	switch table.Key(answer) {
+	case "":
+	case "1":
+		e.Answered, e.Positive = true, true
+	case "0", "-1":
+		e.Answered = true
+	default:
+		return e, fmt.Errorf("%q is %s; write 1 or yes, 0 or no, or leave it blank", answerColumn, table.Quote(answer))
+	}
+	if e.Ticket, ok = audit.ReadTicket(ticket, e.Row, fingerprint); !ok && !table.IsMissing(ticket) {
+		return e, fmt.Errorf("the %s is not that of %s of this data: the sheet was drawn from other rows, features or labels, or only some of its columns were sorted; "+
+			"give the data, with the same columns, that it was drawn from", ticketColumn, sample.RowName(e.Row))
+	}
+	if data.Labels[e.Row] && e.Answered && !e.Positive {
+		return e, fmt.Errorf("%s is answered no, but it is labeled, and a labeled row is positive; correct the answer or the label", sample.RowName(e.Row))
+	}
+	return e, nil
+}
+
+// IsSheet reports whether a frame was drawn by an audit.
+func IsSheet(frame dataframe.DataFrame) bool {
+	return !slices.ContainsFunc([]string{rowColumn, answerColumn, ticketColumn}, func(name string) bool { return table.FindName(frame.Names(), name) < 0 })
+}
+
+// answersOf names the entries that are answered. What is no sheet has none.
+func answersOf(sheet dataframe.DataFrame) map[string]bool {
+	rows, answers, tickets, _ := sheetColumns(sheet)
+	found := map[string]bool{}
+	for line := range answers.Len() {
+		if table.Key(answers.Cell(line)) != "" {
+			found[table.Key(rows.Cell(line))+" "+tickets.Cell(line)] = true
+		}
+	}
+	return found
+}
+
+// HoldsAnswers reports whether a file is a sheet with an answer.
+func HoldsAnswers(path string) bool {
+	sheet, _ := table.ReadFile(path, table.AnyHabits)
+	return len(answersOf(sheet)) > 0
+}
+
+// CheckKeepsAnswers refuses to put a sheet in place of one whose answers it lacks.
+func CheckKeepsAnswers(path string, frame dataframe.DataFrame) error {
+	if info, err := os.Stat(path); !IsSheet(frame) || err != nil || info.Size() == 0 {
+		return nil
+	}
+	old, err := table.ReadFile(path, table.AnyHabits)
+	if err != nil {
+		return fmt.Errorf("pukit: %s may hold answers, so it is left alone; give another name, or delete it (%w)", path, err)
+	}
+	held, kept := answersOf(old), answersOf(frame)
+	if maps.DeleteFunc(held, func(entry string, _ bool) bool { return kept[entry] }); len(held) > 0 {
+		return fmt.Errorf("pukit: %s holds %s, which would be lost; give another name, or delete it", path, display.Plural(len(held), "answer"))
+	}
+	return nil
+}

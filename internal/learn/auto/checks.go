@@ -1,0 +1,99 @@
+package auto
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/pukit-go/pukit/internal/infer/calibration"
+	"github.com/pukit-go/pukit/internal/infer/prior"
+	"github.com/pukit-go/pukit/internal/infer/threshold"
+	"github.com/pukit-go/pukit/internal/learn"
+	"github.com/pukit-go/pukit/internal/learn/linear"
+	"github.com/pukit-go/pukit/internal/model"
+	"github.com/pukit-go/pukit/internal/sample"
+	"github.com/pukit-go/pukit/internal/vec"
+)
+
+// withChecks adds to a model of the labels one of the rows whose class is known, as far as that helps on held-out rows.
+func withChecks(job learn.Job, result learn.Result) (learn.Result, error) {
+	data := job.Data
+	result.UsedChecks = true
+	rows := knownRows(data, job.Seed)
+	known := job.Aside("learning from the checked rows")
+	known.Data, known.Prior = data.Gather(rows), prior.Prior{}
+	known.Data.Labels, known.Data.CaseControl, known.Data.Checks = vec.Map(rows, data.KnownPositive), false, nil
+	if known.Data.CheckFoldable() != nil {
+		return result, nil
+	}
+	known.Prior = prior.Of(known.Data.LabeledShare()) // every positive is labeled
+	line, err := linear.Plain(known)
+	if err != nil {
+		return result, err
+	}
+	candidates, err := fitCandidates(known, learn.HeldOut{Members: []model.Member{{Scorer: line.Scorer}}, Logits: line.Logits()})
+	if err != nil {
+		return result, err
+	}
+	supervised := blend(candidates, weigh(lossesOf(candidates), float64(known.Data.Labeled())))
+	if supervised.Logits, err = onAllRows(supervised, data, rows); err != nil {
+		return result, err
+	}
+	pair := []learn.HeldOut{{Members: []model.Member{{Scorer: result.Scorer}}, Logits: result.Logits()}, supervised}
+	var best learn.HeldOut
+	lowest, share := math.Inf(1), 0.0
+	for _, s := range []float64{0, 0.25, 0.5, 0.75} {
+		mixed := blend(pair, []float64{1 - s, s})
+		if err := mixed.Calibrate(job); err != nil {
+			return result, err
+		}
+		onKnown, err := calibration.Logistic(vec.Pick(mixed.Logits, rows), known.Data.Labels, nil)
+		if err != nil {
+			return result, err
+		}
+		// The labels guard against a model that knows only rows like the checked ones. They may be biased, so they count as few.
+		if loss := mixed.Curve.Loss*float64(min(data.Labeled(), 100)) + onKnown.Loss; loss < lowest {
+			best, lowest, share = mixed, loss, s
+		}
+	}
+	if share == 0 {
+		return result, nil
+	}
+	mixed := best.Result(job)
+	mixed.Backend, mixed.Method, mixed.Details, mixed.UsedChecks = result.Backend, Average, result.Details, true
+	mixed.Reason = fmt.Sprintf("%s Models of the checked rows make up %.0f%% of the final score.", result.Reason, 100*share)
+	delete(mixed.Details, "intercept")
+	delete(mixed.Details, "penalty")
+	return mixed, nil
+}
+
+// knownRows lists the checked rows and as many labeled ones, which would otherwise outweigh the positives that labeling missed.
+func knownRows(data *sample.Sample, seed int) []int {
+	checked, rng := data.CheckedRows(), sample.Rand(seed, "known rows")
+	labeled, _ := data.RowsByLabel()
+	some := func(rows []int, n int) []int { return vec.Pick(rows, rng.Perm(len(rows))[:min(n, len(rows))]) }
+	checked = some(checked, sampledRows/2)
+	return slices.Sorted(slices.Values(slices.Concat(checked, some(labeled, len(checked)))))
+}
+
+// calibratedOnAudit needs no hypothesis about selection bias: each labeled row stands for itself, and each drawn row for its share of its band.
+func calibratedOnAudit(job learn.Job, result learn.Result) (learn.Result, error) {
+	data, logits := job.Data, result.Logits()
+	var rows []int
+	var weights []float64
+	for row, check := range data.Checks {
+		switch {
+		case check.Band > 0:
+			rows, weights = append(rows, row), append(weights, check.StandsFor)
+		case data.Labels[row] && !data.CaseControl:
+			rows, weights = append(rows, row), append(weights, 1)
+		}
+	}
+	curve, err := calibration.Logistic(vec.Pick(logits, rows), vec.Map(rows, data.KnownPositive), weights)
+	if err != nil {
+		return result, err
+	}
+	result = result.Calibrated(calibration.WithMean(data, logits, curve.Line, job.Prior.Value))
+	result.Threshold = threshold.For(data, result.Probabilities, job.Prior.Value, false).F1
+	return result, nil
+}

@@ -1,0 +1,64 @@
+package sample
+
+import (
+	"slices"
+)
+
+// A Check is what someone found on looking at an unlabeled row. It is an observation, as a label is, and no true class.
+type Check struct {
+	Made, Positive bool
+	Band           int     // of an audit's draw, counted from 1; 0 for a row that the user picked
+	StandsFor      float64 // how many unlabeled rows of that band
+}
+
+// CheckedRows lists the rows that were checked, known negatives included.
+func (s *Sample) CheckedRows() (rows []int) {
+	for row, check := range s.Checks {
+		if check.Made {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+// KnownPositive reports whether a row is labeled, or was found to be positive.
+func (s *Sample) KnownPositive(row int) bool {
+	return s.Labels[row] || s.Checks != nil && s.Checks[row].Positive
+}
+
+// Audited reports whether some checked rows were drawn at random, so that they can stand for the others.
+func (s *Sample) Audited() bool {
+	return slices.ContainsFunc(s.Checks, func(c Check) bool { return c.Band > 0 })
+}
+
+// WithAnswers puts the checks' answers in place of posteriors. Only a labeled row gets exactly 1, which is how a model remembers its labels.
+func (s *Sample) WithAnswers(posteriors []float64) []float64 {
+	const nearlyOne = 1 - 1e-12
+	out := slices.Clone(posteriors)
+	for row, labeled := range s.Labels {
+		switch {
+		case labeled:
+			out[row] = 1
+		case s.Checks != nil && s.Checks[row].Made && s.Checks[row].Positive:
+			out[row] = nearlyOne
+		case s.Checks != nil && s.Checks[row].Made:
+			out[row] = 0
+		default:
+			out[row] = min(out[row], nearlyOne)
+		}
+	}
+	return out
+}
+
+// PriorWithHidden is the prior if that many unlabeled rows are positive.
+func (s *Sample) PriorWithHidden(hidden float64) float64 {
+	if s.CaseControl {
+		return hidden / float64(s.Rows()-s.Labeled())
+	}
+	return (hidden + float64(s.Labeled())) / float64(s.Rows())
+}
+
+// HiddenAt is the inverse of PriorWithHidden.
+func (s *Sample) HiddenAt(prior float64) float64 {
+	return s.HiddenShareAt(prior) * float64(s.Rows()-s.Labeled())
+}

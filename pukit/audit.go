@@ -1,0 +1,116 @@
+package pukit
+
+import (
+	"slices"
+
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/pukit-go/pukit/internal/display"
+	"github.com/pukit-go/pukit/internal/frames"
+	"github.com/pukit-go/pukit/internal/infer/audit"
+	"github.com/pukit-go/pukit/internal/study"
+)
+
+// An Audit draws unlabeled rows for a person to check. Labels alone cannot say how many positives are hidden, but a few
+// hundred answers can, with confidence intervals that hold under any selection bias. [ReadAudit] reads them back.
+//
+// The rows are drawn at random within bands of the model's score. Sequences give short stretches of time, and case-control data its background.
+type Audit struct {
+	Rows  int     // how many to draw; 0 means 200, or as many as Width needs
+	Width float64 // that is wanted of the prior's confidence interval, such as 0.05, in place of Rows
+	Seed  int
+	// After is the sheet of an earlier round. The new sheet starts with its rows and their answers, and adds others.
+	After dataframe.DataFrame
+}
+
+// An AuditPlan says beforehand what an audit will take and give.
+type AuditPlan struct {
+	Rows  int     // to check in this round
+	Width float64 // of the prior's 95% confidence interval, if the answers are as the model expects
+}
+
+// Plan returns the number of rows that Draw would add, and the width to expect.
+func (a Audit) Plan(model *Model, data *Data) (AuditPlan, error) {
+	round, err := a.round(model, data)
+	if err != nil {
+		return AuditPlan{}, err
+	}
+	return AuditPlan{round.Rows, round.Width()}, nil
+}
+
+// Draw returns the sheet, for [WriteFile]: the columns row (counted from 1), checked (empty, for the answers), those of frame, and ticket,
+// which ties a row to this draw. It is shuffled and shows no score, so that the model cannot sway the answers.
+// data is what [FromFrame] made of frame. Answer 1 or yes for a positive and 0 or no for a negative.
+func (a Audit) Draw(model *Model, frame dataframe.DataFrame, data *Data) (dataframe.DataFrame, error) {
+	round, err := a.round(model, data)
+	if err != nil {
+		return frames.Failed(err)
+	}
+	return round.Sheet(frame, a.Seed)
+}
+
+func (a Audit) round(model *Model, data *Data) (*study.Round, error) {
+	var earlier []dataframe.DataFrame
+	if a.After.Ncol() > 0 || a.After.Err != nil {
+		earlier = append(earlier, a.After)
+	}
+	return study.NewRound(model.inner(), data.sample(), a.Rows, a.Width, earlier)
+}
+
+// WithChecks returns the data with a sheet's answers, from which [Auto] learns. The sheet needs the columns row, counted from 1, and checked.
+// If an [Audit] drew its rows, they also give every learner its prior. Rows that you picked yourself only train.
+func (d *Data) WithChecks(sheets ...dataframe.DataFrame) (*Data, error) {
+	checked, _, err := study.WithChecks(d.sample(), sheets)
+	return dataOf(checked, err)
+}
+
+// An Interval is an estimate with its 95% confidence interval.
+type Interval struct {
+	Value float64 `json:"value"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+}
+
+// String gives the value and, in brackets, the interval.
+func (i Interval) String() string { return audit.Interval(i).String() }
+
+// Findings are what an audit shows. Precision and recall are those of [Model.Predict] on the audited data, or on the background of
+// case-control data. To learn how a model does on new rows, audit rows that it was not trained on.
+type Findings struct {
+	Prior             Interval
+	Hidden            Interval // the number of unlabeled rows that are positive
+	Precision, Recall Interval // at the model's threshold
+	Biased            bool     // the hidden positives score unlike the labeled ones, so labels are not selected completely at random
+	Warnings          []string
+
+	inner *study.Findings
+}
+
+// ReadAudit reads a sheet that [Audit.Draw] made for this model and data. It may be sorted, partly answered, or saved in any form that [ReadFile] reads.
+func ReadAudit(sheet dataframe.DataFrame, model *Model, data *Data) (*Findings, error) {
+	f, err := study.ReadAudit(model.inner(), data.sample(), []dataframe.DataFrame{sheet})
+	if err != nil {
+		return nil, err
+	}
+	return &Findings{Interval(f.Prior), Interval(f.Hidden), Interval(f.Precision), Interval(f.Recall), f.Biased, slices.Clone(f.Warnings), f}, nil
+}
+
+// At returns the precision and recall of calling the rows above another threshold positive.
+func (f *Findings) At(threshold float64) (precision, recall Interval) {
+	p, r := f.inner.At(threshold)
+	return Interval(p), Interval(r)
+}
+
+// ForRecall answers "how far must I read to find 90% of the positives?". It returns the threshold that reaches
+// a recall, such as 0.9, with 95% confidence, and how many unlabeled rows lie above it. The labeled rows above it count as found.
+func (f *Findings) ForRecall(recall float64) (threshold float64, rows int, err error) {
+	return f.inner.Reach(recall)
+}
+
+// Data returns the audited data with its answers, as [Data.WithChecks] does.
+func (f *Findings) Data() *Data { return &Data{*f.inner.Data} }
+
+func (f *Findings) view() display.View { return f.inner.View() }
+
+// String sums the findings up, as [Show] does in a terminal.
+func (f *Findings) String() string { return f.view().String() }
