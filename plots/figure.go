@@ -13,15 +13,16 @@
 package plots
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 
+	"github.com/pukit-go/pukit/internal/atomicfile"
 	"github.com/pukit-go/pukit/internal/chart"
 	"github.com/pukit-go/pukit/internal/display"
 )
@@ -94,7 +95,7 @@ func (f *Figure) Axes(x, y string) *Figure {
 }
 
 // Size sets the width and height in inches, each from 1 to 40. Text keeps its
-// size of 8 to 11.5 points, so give the size at which the figure will be printed.
+// size, so give the size at which the figure will be printed, such as [OneColumn].
 func (f *Figure) Size(width, height float64) *Figure {
 	inner, largest := f.inner(), float64(chart.LargestSide/vg.Inch)
 	if width >= 1 && width <= largest && height >= 1 && height <= largest {
@@ -102,6 +103,76 @@ func (f *Figure) Size(width, height float64) *Figure {
 	} else if inner.Err == nil {
 		inner.Err = fmt.Errorf("the size is %v by %v; give it in inches, each from 1 to %v", width, height, largest)
 	}
+	return f
+}
+
+// The widths of a journal's page, in inches, for [Figure.Size].
+const (
+	OneColumn  = 3.4
+	TwoColumns = 7.0
+)
+
+// FontSize sets the size of the axes' labels in points, from 4 to 40. It is 10 at first, and all other text keeps its proportion.
+func (f *Figure) FontSize(points float64) *Figure {
+	if !(points >= 4 && points <= 40) {
+		return f.fail(fmt.Errorf("the font size is %v; give it in points, from 4 to 40", points))
+	}
+	f.inner().FontSize = vg.Length(points)
+	return f
+}
+
+func (f *Figure) fail(err error) *Figure {
+	f.inner().Err = cmp.Or(f.inner().Err, err)
+	return f
+}
+
+// XRange sets the limits of every panel's x axis.
+func (f *Figure) XRange(low, high float64) *Figure {
+	return f.eachAxis("x", func(a *plot.Axis) error { return chart.Restrict(a, low, high, false) })
+}
+
+// YRange sets the limits of every panel's y axis.
+func (f *Figure) YRange(low, high float64) *Figure {
+	return f.eachAxis("y", func(a *plot.Axis) error { return chart.Restrict(a, low, high, false) })
+}
+
+// LogX makes the x axis logarithmic. If it reaches 0, call [Figure.XRange] first.
+func (f *Figure) LogX() *Figure { return f.eachAxis("x", logarithmic) }
+
+// LogY makes the y axis logarithmic. If it reaches 0, call [Figure.YRange] first.
+func (f *Figure) LogY() *Figure { return f.eachAxis("y", logarithmic) }
+
+func logarithmic(a *plot.Axis) error { return chart.Restrict(a, a.Min, a.Max, true) }
+
+func (f *Figure) eachAxis(name string, change func(*plot.Axis) error) *Figure {
+	for _, p := range f.Plots() {
+		if err := change(map[string]*plot.Axis{"x": &p.X, "y": &p.Y}[name]); err != nil {
+			return f.fail(fmt.Errorf("the %s axis cannot be changed: %w", name, err))
+		}
+	}
+	return f
+}
+
+// A Place is where a legend stands.
+type Place int
+
+// The places. The corners are inside the first panel.
+const (
+	Above       = Place(chart.Above)
+	Below       = Place(chart.Below)
+	Nowhere     = Place(chart.Nowhere)
+	TopLeft     = Place(chart.TopLeft)
+	TopRight    = Place(chart.TopRight)
+	BottomLeft  = Place(chart.BottomLeft)
+	BottomRight = Place(chart.BottomRight)
+)
+
+// Legend moves the legend, which stands [Above] the panels at first.
+func (f *Figure) Legend(place Place) *Figure {
+	if place < Above || place > BottomRight {
+		return f.fail(fmt.Errorf("the legend's place is %d; use one such as Below or TopLeft", int(place)))
+	}
+	f.inner().PlaceLegend(chart.Place(place))
 	return f
 }
 
@@ -138,7 +209,7 @@ func (f *Figure) Save(path string) error {
 		err = errors.New("the name must end in .png, .svg or .pdf")
 	}
 	if err == nil {
-		err = renameio.WriteFile(path, file, 0o666)
+		err = atomicfile.WriteBytes(path, file)
 	}
 	if err != nil {
 		return fmt.Errorf("plots: saving %q: %w", path, err)

@@ -1,6 +1,7 @@
 package pukit
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/go-gota/gota/dataframe"
@@ -37,42 +38,83 @@ type ReadOptions struct {
 	Missing []string
 }
 
-// ReadFile reads a table as people save it into a gota frame. It takes CSV and
-// TSV files, gzipped or not, and also xlsx and Parquet files once the packages
-// pukit/xlsx and pukit/parquet are imported. At most one [ReadOptions] may follow the path.
+// ReadFile reads a table as people save it into a gota frame. It takes CSV, TSV and
+// ARFF files, gzipped or not, and also xlsx, Parquet and NumPy files once the packages
+// pukit/xlsx, pukit/parquet and pukit/npy are imported. At most one [ReadOptions] may follow the path.
 //
 // Numbers, whole or not, become Float columns; true/false and yes/no become Bool;
 // dates become ISO 8601 text; everything else, ids like 00123 included, stays text.
 // Where a file can be read in two ways, the error names the option that decides.
 func ReadFile(path string, options ...ReadOptions) (dataframe.DataFrame, error) {
-	var chosen ReadOptions
-	if len(options) > 1 {
-		return frames.Failed(fmt.Errorf("pukit: ReadFile got %d ReadOptions; put all the settings in one", len(options)))
-	}
-	if len(options) == 1 {
-		chosen = options[0]
-	}
-	frame, err := table.ReadFile(path, table.Options(chosen))
+	columns, err := readColumns(path, options)
 	if err != nil {
-		return frames.Failed(fmt.Errorf("pukit: %w", err))
+		return frames.Failed(err)
 	}
-	return frame, nil
+	frame := table.Frame(columns...)
+	return frame, frame.Err
 }
 
-// WriteFile writes a frame as CSV, or as TSV if path ends in .tsv; a further .gz
-// compresses it. The file is replaced in one step, so a failure leaves the old one.
+func readColumns(path string, options []ReadOptions) ([]table.Column, error) {
+	if len(options) > 1 {
+		return nil, fmt.Errorf("pukit: ReadFile got %d ReadOptions; put all the settings in one", len(options))
+	}
+	columns, err := table.ReadColumns(path, table.Options(append(options, ReadOptions{})[0]))
+	if err != nil {
+		return nil, fmt.Errorf("pukit: %w", err)
+	}
+	return columns, nil
+}
+
+// ReadData is [ReadFile] and [FromFrame] in one, without the frame, which takes twice the memory of the data.
+func ReadData(path string, columns Columns, options ...ReadOptions) (*Data, error) {
+	read, err := readColumns(path, options)
+	if err := cmp.Or(err, columns.Sampling.check()); err != nil {
+		return nil, err
+	}
+	return dataOf(frames.Read(read, columns.roles(), columns.Sampling == CaseControl))
+}
+
+// ReadFiles reads every file that matches a pattern, such as "logs/*.csv", and stacks them in the order of their names.
+// A first column, of the given name, holds each row's file name without its extension. The files must have the same columns.
+func ReadFiles(pattern, column string, options ...ReadOptions) (dataframe.DataFrame, error) {
+	return frames.ReadFiles(pattern, column, func(path string) ([]table.Column, error) { return readColumns(path, options) })
+}
+
+// WriteFile writes a frame as the name says: .csv, .tsv, .tex (a LaTeX table for the package booktabs) or .md (Markdown).
+// A further .gz compresses it. The file is replaced in one step, so a failure leaves the old one.
 // The sheet of an [Audit] never replaces one that holds answers.
 //
-// Numbers keep every digit. Text that a spreadsheet would run as a formula gets
+// In CSV and TSV, numbers keep every digit. Text that a spreadsheet would run as a formula gets
 // a leading apostrophe, which [ReadFile] removes again.
 func WriteFile(path string, frame dataframe.DataFrame) error {
+	return writeFile(path, frame, table.NoBest)
+}
+
+// Best says whether high or low results are good.
+type Best int
+
+// The choices for [WriteResults].
+const (
+	Highest = Best(table.Highest)
+	Lowest  = Best(table.Lowest)
+)
+
+// WriteResults is [WriteFile] for a paper's table, such as one from [Pivot]. In LaTeX and Markdown, the best result of each column after the first is bold.
+func WriteResults(path string, frame dataframe.DataFrame, best Best) error {
+	if best != Highest && best != Lowest {
+		return fmt.Errorf("pukit: Best is %d; use Highest or Lowest", int(best))
+	}
+	return writeFile(path, frame, table.Best(best))
+}
+
+func writeFile(path string, frame dataframe.DataFrame, best table.Best) error {
 	if err := frames.Check(frame); err != nil {
 		return err
 	}
 	if err := frames.CheckKeepsAnswers(path, frame); err != nil {
 		return err
 	}
-	if err := table.WriteFile(path, table.ColumnsOf(frame)); err != nil {
+	if err := table.WriteFile(path, table.ColumnsOf(frame), best); err != nil {
 		return fmt.Errorf("pukit: %w", err)
 	}
 	return nil

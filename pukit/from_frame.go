@@ -36,6 +36,8 @@ type Columns struct {
 	// Group names rows that belong together without an order, such as one patient's or one site's. They stay together
 	// in every split, fold and resample, and the column is no feature. Without it, copies of a row stay together.
 	Group string
+	// ID names the rows. It is never a feature.
+	ID string
 	// Categories lists features whose numbers are codes and not amounts. Text needs no listing.
 	Categories []string
 	// TextFeatures lists columns of free text, in any script. Their words and pairs of words become features, weighted by TF-IDF.
@@ -48,7 +50,7 @@ type Columns struct {
 
 func (c Columns) roles() sample.Roles {
 	return sample.Roles{
-		Label: c.Label, Positive: c.Positive, Negative: c.Negative, Class: c.Class, Propensity: c.Propensity, Sequence: c.Sequence, Time: c.Time, Group: c.Group,
+		Label: c.Label, Positive: c.Positive, Negative: c.Negative, Class: c.Class, Propensity: c.Propensity, Sequence: c.Sequence, Time: c.Time, Group: c.Group, ID: c.ID,
 		AlsoPositive: c.AlsoPositive, Categories: c.Categories, TextFeatures: c.TextFeatures, Ignore: c.Ignore,
 	}
 }
@@ -64,6 +66,15 @@ func FromFrame(frame dataframe.DataFrame, columns Columns) (*Data, error) {
 		return nil, err
 	}
 	return dataOf(frames.Read(table.ColumnsOf(frame), columns.roles(), columns.Sampling == CaseControl))
+}
+
+// FromIDs is [FromFrame] for positives that come as a list of ids, which are looked up in the column Columns.ID. Leave Label empty.
+// An id that no row spells alike may differ in letter case or leading zeros. [Data.Warnings] counts those that were not found, and names some.
+func FromIDs(frame dataframe.DataFrame, positives []string, columns Columns) (*Data, error) {
+	if err := cmp.Or(frames.CheckRows(frame), columns.Sampling.check()); err != nil {
+		return nil, err
+	}
+	return dataOf(frames.ReadByIDs(table.ColumnsOf(frame), positives, columns.roles(), columns.Sampling == CaseControl))
 }
 
 // FromFrames is [FromFrame] for labeled positives and unlabeled rows that come as two frames.

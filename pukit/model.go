@@ -14,6 +14,7 @@ import (
 	"github.com/pukit-go/pukit/internal/fit"
 	"github.com/pukit-go/pukit/internal/frames"
 	"github.com/pukit-go/pukit/internal/model"
+	"github.com/pukit-go/pukit/internal/table"
 	"github.com/pukit-go/pukit/internal/vec"
 )
 
@@ -43,7 +44,7 @@ func (m *Model) DataFrom(frame dataframe.DataFrame) (*Data, error) {
 	if err := cmp.Or(m.inner().CheckMade(), frames.CheckRows(frame)); err != nil {
 		return nil, err
 	}
-	return dataOf(frames.ForModel(frame, m.inner()))
+	return dataOf(frames.ForModel(table.ColumnsOf(frame), m.inner()))
 }
 
 // Probabilities returns each row's probability of being positive, from its features and,

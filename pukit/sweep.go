@@ -19,6 +19,7 @@ import (
 //
 // A seed fixes the split, the simulated labels and the fit, and all learners share them, so that results are paired.
 // Each result is cached as it arrives: a sweep that was interrupted, or that gained a point, fits only what is missing.
+// Processes that run one sweep on one cache, as in a job array, share its fits between them, and each gets the whole result.
 type Sweep struct {
 	Learners  []Learner // variants of one method are named by the settings in which they differ, or by [Named]
 	Over, And Axis      // both optional

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/go-gota/gota/dataframe"
 
@@ -13,21 +12,19 @@ import (
 
 	"github.com/pukit-go/pukit/internal/display"
 	"github.com/pukit-go/pukit/internal/frames"
-	"github.com/pukit-go/pukit/internal/infer/threshold"
-	"github.com/pukit-go/pukit/internal/model"
 	"github.com/pukit-go/pukit/internal/study"
 	"github.com/pukit-go/pukit/internal/table"
 	"github.com/pukit-go/pukit/pukit"
 )
 
 type auditCommand struct {
-	read          pukit.ReadOptions
-	threshold     thresholdFlag
-	rows, seed    int
-	width, recall float64
-	out           string
-	checked       []string
-	json          bool
+	read           pukit.ReadOptions
+	threshold      thresholdFlag
+	rows, seed     int
+	width, recall  float64
+	out, positives string
+	checked        []string
+	json           bool
 }
 
 func newAuditCommand() *cobra.Command {
@@ -53,6 +50,7 @@ With both, draw a second round into a sheet that keeps the first round's answers
 	flags.Float64Var(&a.recall, "recall", 0, "also give the threshold that reaches this `SHARE` of the positives with 95% confidence")
 	a.threshold.addTo(cmd, "the one that the model was saved with")
 	flags.BoolVar(&a.json, "json", false, "print the findings as JSON")
+	flags.StringVar(&a.positives, "positives", "", "the `FILE` of the positives' rows, if the fit had one; the sheet then counts them first")
 	addReadFlags(cmd, &a.read)
 	cmd.MarkFlagsOneRequired("out", "checked")
 	cmd.MarkFlagsMutuallyExclusive("out", "recall")
@@ -86,20 +84,24 @@ func (a *auditCommand) run(cmd *cobra.Command, modelPath, path string) error {
 	if a.out == "" && (a.rows != 0 || a.width != 0) {
 		return errors.New("--rows and --width draw rows; name the sheet for them with --out")
 	}
-	m, err := model.Load(modelPath)
-	if err := cmp.Or(err, a.threshold.parse()); err != nil {
-		return err
-	}
-	if a.threshold.text != "" {
-		if m, err = m.WithThreshold(threshold.Rule(a.threshold.rule)); err != nil {
-			return err
-		}
-	}
-	frame, err := pukit.ReadFile(path, a.read)
+	m, err := load(modelPath, &a.threshold)
 	if err != nil {
 		return err
 	}
-	data, err := frames.Training(frame, m)
+	columns, err := table.ReadColumns(path, table.Options(a.read))
+	if err != nil {
+		return err
+	}
+	if a.positives != "" {
+		positives, err := table.ReadColumns(a.positives, table.Options(a.read))
+		if err != nil {
+			return err
+		}
+		if columns = frames.Stacked(positives, columns); columns == nil {
+			return fmt.Errorf("%s and %s have no column in common; leave --positives out unless it holds the positives' rows", a.positives, path)
+		}
+	}
+	data, err := frames.Training(columns, m)
 	if err != nil {
 		return err
 	}
@@ -118,8 +120,8 @@ func (a *auditCommand) run(cmd *cobra.Command, modelPath, path string) error {
 	if err != nil {
 		return err
 	}
-	sheet, err := round.Sheet(frame, a.seed)
-	if err := cmp.Or(err, checkDestination(a.out, path), checkDestination(a.out, modelPath), a.checkReplaceable()); err != nil {
+	sheet, err := round.Sheet(table.Frame(columns...), a.seed)
+	if err := cmp.Or(err, checkDestination(a.out, path), checkDestination(a.out, modelPath), checkReplaces(a.out, "a sheet of an audit", "row", "checked", "ticket")); err != nil {
 		return err
 	}
 	if err := pukit.WriteFile(a.out, sheet); err != nil {
@@ -131,17 +133,6 @@ func (a *auditCommand) run(cmd *cobra.Command, modelPath, path string) error {
 	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Saved %s as %s. Fill in the column \"checked\" with 1 or yes for a positive, and 0 or no for a negative.\n"+
 		"Expect a confidence interval about %.2g wide for the prior.\n", display.Plural(sheet.Nrow(), "row"), a.out, round.Width())
 	return err
-}
-
-// checkReplaceable keeps a mistyped --out from destroying a file that is no sheet.
-func (a *auditCommand) checkReplaceable() error {
-	if info, err := os.Stat(a.out); err != nil || info.Size() == 0 {
-		return nil
-	}
-	if old, err := readSheets([]string{a.out}); err != nil || !frames.IsSheet(old[0]) {
-		return fmt.Errorf("--out is %s, which exists and is not a sheet of an audit; name another file", a.out)
-	}
-	return nil
 }
 
 // auditSummary is what --json prints. Its keys are promised.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -43,7 +44,10 @@ An event is known if it overlaps or closely follows one of --events, or a row th
 }
 
 func (e *eventsCommand) run(cmd *cobra.Command, modelPath, path string) error {
-	model, err := load(modelPath, &e.threshold)
+	model, err := pukit.LoadModel(modelPath)
+	if err = cmp.Or(err, e.threshold.parse()); err == nil {
+		model, err = e.threshold.apply(model)
+	}
 	if err != nil {
 		return err
 	}

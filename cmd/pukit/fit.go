@@ -56,26 +56,21 @@ func newFitCommand() *cobra.Command {
 }
 
 func (f *fitCommand) run(cmd *cobra.Command, path string) error {
-	if !cmd.Flags().Changed("label") && f.events == "" {
-		return errors.New(`required flag "label" is not set; name the column that marks the labeled positives, or give --events`)
+	if !cmd.Flags().Changed("label") && f.events == "" && f.positives == "" {
+		return errors.New(`required flag "label" is not set; name the column that marks the labeled positives, or give --events or --positives`)
 	}
 	learner, err := f.learner(cmd.Flags().Changed("prior"))
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(f.threshold.parse(), checkDestination(f.out, path), checkDestination(f.out, f.events), f.checkReplaceable()); err != nil {
+	if err := cmp.Or(f.threshold.parse(), checkDestination(f.out, path), checkDestination(f.out, f.events), checkDestination(f.out, f.positives), f.checkReplaceable()); err != nil {
 		return err
 	}
-	frame, err := pukit.ReadFile(path, f.read)
+	data, err := f.load(path)
 	if err != nil {
 		return err
 	}
-
 	began := time.Now()
-	data, err := f.data(frame)
-	if err != nil {
-		return err
-	}
 	if data, err = withChecks(data, f.checked); err != nil {
 		return err
 	}
@@ -118,22 +113,6 @@ func (f *fitCommand) learner(hasPrior bool) (pukit.Learner, error) {
 		}
 	}
 	return learner, nil
-}
-
-// checkDestination refuses, before any training, a path that cannot or must not be written.
-func checkDestination(out, input string) error {
-	if folder, err := os.Stat(filepath.Dir(out)); err != nil || !folder.IsDir() {
-		return fmt.Errorf("--out is %s, but there is no folder %s; make it first", out, filepath.Dir(out))
-	}
-	existing, outErr := os.Stat(out)
-	source, inputErr := os.Stat(input)
-	switch {
-	case out == "" || outErr == nil && !existing.Mode().IsRegular():
-		return fmt.Errorf("--out is %q, which is not a file; name a file such as model.pukit", out)
-	case outErr == nil && inputErr == nil && os.SameFile(existing, source):
-		return fmt.Errorf("--out is %s, the data itself; name another file", out)
-	}
-	return nil
 }
 
 // checkReplaceable keeps a mistyped --out from destroying a file, and a locked folder from wasting a fit.

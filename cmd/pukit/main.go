@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -20,6 +21,9 @@ import (
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(40) // the heap is mostly columns of numbers, which cost a collection nothing
+	}
 	root := newRootCommand()
 	// Reading and scoring do not watch the context. These commands have no server or kernel to shut down.
 	if cmd, _, err := root.Find(os.Args[1:]); err == nil && slices.Contains([]string{"fit", "predict", "events", "audit"}, cmd.Name()) {
@@ -59,6 +63,7 @@ func newRootCommand() *cobra.Command {
 		newFitCommand(),
 		newPredictCommand(),
 		newAuditCommand(),
+		newSweepCommand(),
 		newEventsCommand(),
 		newDoctorCommand(), newPrepareCommand(),
 		newInstallKernelCommand(),

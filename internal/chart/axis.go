@@ -1,6 +1,8 @@
 package chart
 
 import (
+	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -90,6 +92,32 @@ func (s *span) applyTo(axis *plot.Axis, margin float64) {
 	if s.Log {
 		axis.Scale = plot.LogScale{}
 	}
+}
+
+// Restrict gives an axis of numbers a range. A logarithmic one must lie above 0.
+func Restrict(axis *plot.Axis, low, high float64, log bool) error {
+	ticks, numeric := axis.Tick.Marker.(numberTicks)
+	switch log = log || ticks.log; {
+	case !numeric:
+		return errors.New("it shows names or times, not numbers")
+	case !(low < high && finite(high-low)):
+		return fmt.Errorf("it would run from %v to %v; give two finite numbers, the lower first", low, high)
+	case log && low <= 0:
+		return fmt.Errorf("it is logarithmic and would start at %v; first give it a range above 0", low)
+	}
+	axis.Min, axis.Max, ticks.log, ticks.whole = low, high, log, false
+	if axis.Tick.Marker = ticks; log {
+		axis.Scale = flooredLog{}
+	}
+	return nil
+}
+
+// flooredLog puts far below the axis the values that gonum's scale would panic on.
+type flooredLog struct{}
+
+// Normalize implements plot.Normalizer.
+func (flooredLog) Normalize(low, high, x float64) float64 {
+	return plot.LogScale{}.Normalize(low, high, max(x, low*low/high))
 }
 
 // numberTicks marks round numbers.

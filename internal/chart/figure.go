@@ -27,6 +27,8 @@ type Figure struct {
 	Notes         []string // small print under the figure
 	Summary       string   // what it shows, in words, for those who cannot see it
 	Err           error
+	FontSize      vg.Length // of the axes' labels, which all else follows; 0 means labelSize
+	Legend        Place
 
 	legend  []key
 	panels  []*panel

@@ -25,13 +25,20 @@ const (
 
 // A frame is the text above and below a figure's panels.
 type frame struct {
-	titleStyle   text.Style
-	title, notes []string
-	legend       legend
+	titleStyle    text.Style
+	title, notes  []string
+	legend, below legend
 }
 
 func (f *Figure) frame(width vg.Length, inGrid bool) frame {
-	fr := frame{titleStyle: boldStyle(titleSize), legend: layOutLegend(f.legend, width)}
+	none := layOutLegend(nil, width)
+	fr := frame{titleStyle: boldStyle(titleSize), legend: none, below: none}
+	switch f.Legend {
+	case Above:
+		fr.legend = layOutLegend(f.legend, width)
+	case Below:
+		fr.below = layOutLegend(f.legend, width)
+	}
 	if inGrid {
 		fr.titleStyle = boldStyle(labelSize)
 	}
@@ -46,9 +53,9 @@ func (fr frame) head() vg.Length {
 
 func (fr frame) foot() vg.Length {
 	if len(fr.notes) == 0 {
-		return 0
+		return fr.below.height()
 	}
-	return vg.Length(len(fr.notes))*noteHeight + gapNotes
+	return fr.below.height() + vg.Length(len(fr.notes))*noteHeight + gapNotes
 }
 
 // draw gives the head and foot the stated room, so that neighbours in a grid line up, and returns what is left.
@@ -57,8 +64,9 @@ func (fr frame) draw(c draw.Canvas, head, foot vg.Length) draw.Canvas {
 		write(c, fr.titleStyle, text.XLeft, c.Min.X, c.Max.Y-(vg.Length(i)+0.4)*titleHeight, line)
 	}
 	fr.legend.draw(c, c.Min.X, c.Max.Y-head+gapBelowHead+fr.legend.height())
+	fr.below.draw(c, c.Min.X, c.Min.Y+foot-2)
 	for i, line := range fr.notes {
-		write(c, textStyle(noteSize, quietColor), text.XLeft, c.Min.X, c.Min.Y+foot-gapNotes-(vg.Length(i)+0.5)*noteHeight, line)
+		write(c, textStyle(noteSize, quietColor), text.XLeft, c.Min.X, c.Min.Y+foot-fr.below.height()-gapNotes-(vg.Length(i)+0.5)*noteHeight, line)
 	}
 	return within(c, c.Min.X, c.Min.Y+foot, c.Max.X, c.Max.Y-head)
 }
@@ -156,6 +164,9 @@ func (f *Figure) drawPanels(c draw.Canvas) error {
 		if p.bar != nil {
 			p.bar.draw(c, p.data)
 		}
+	}
+	if f.Legend >= TopLeft && len(panels) > 0 {
+		drawInCorner(c, f.legend, f.Legend, panels[0].data)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"image"
+	"image/color"
 	"math"
 	"slices"
 
@@ -54,7 +55,50 @@ func (k key) drawSample(c draw.Canvas, x, y vg.Length) {
 	}
 }
 
-// A legend is keys laid out in rows, above the axes, where they cover no data.
+// A Place is where a legend stands.
+type Place int
+
+// The places. Above and below the axes it covers no data.
+const (
+	Above Place = iota
+	Below
+	Nowhere
+	TopLeft
+	TopRight
+	BottomLeft
+	BottomRight
+)
+
+// PlaceLegend moves the legends of a figure and of its parts.
+func (f *Figure) PlaceLegend(place Place) {
+	if f.Legend = place; place >= TopLeft && len(f.parts) > 0 && f.legend != nil { // a grid has no axes of its own
+		f.parts[0].legend, f.legend = f.legend, nil
+	}
+	for _, part := range f.parts {
+		part.PlaceLegend(place)
+	}
+}
+
+// drawInCorner sets the keys in one column, on a pale ground.
+func drawInCorner(c draw.Canvas, keys []key, place Place, data vg.Rectangle) {
+	const inset = 5
+	l := legend{layOutLegend(keys, data.Size().X).keys, []vg.Length{0}}
+	var width vg.Length
+	for _, k := range l.keys {
+		width = max(width, k.sampleWidth()+4+textStyle(tickSize, inkColor).Width(k.name))
+	}
+	left, top := data.Min.X+inset, data.Max.Y-inset
+	if place == TopRight || place == BottomRight {
+		left = data.Max.X - inset - width
+	}
+	if place >= BottomLeft {
+		top = data.Min.Y + inset + l.height()
+	}
+	fillBox(c, color.NRGBA{255, 255, 255, 215}, left-2, top-l.height(), left+width+2, top)
+	l.draw(c, left, top)
+}
+
+// A legend is keys laid out in rows.
 type legend struct {
 	keys    []key
 	offsets []vg.Length // of each column

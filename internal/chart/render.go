@@ -43,7 +43,12 @@ func render[C vg.CanvasSizer](f *Figure, newCanvas func(w, h vg.Length) C, encod
 		}
 	}()
 	canvas := newCanvas(min(f.Width, LargestSide), min(f.Height, LargestSide))
-	if err := f.draw(draw.New(canvas)); err != nil {
+	area := draw.New(canvas)
+	if zoom := f.FontSize / labelSize; zoom > 0 {
+		canvas.Scale(float64(zoom), float64(zoom))
+		area.Max = area.Max.Scale(1 / zoom)
+	}
+	if err := f.draw(area); err != nil {
 		return nil, err
 	}
 	var out bytes.Buffer

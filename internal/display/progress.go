@@ -86,6 +86,9 @@ func (p *Progress) Set(done int, note string) {
 	})
 }
 
+// Resume counts the steps that an earlier run did. They say nothing of the rate.
+func (p *Progress) Resume(done int, note string) { p.locked(func() { p.done, p.note = done, note }) }
+
 // SetTotal changes the number of steps.
 func (p *Progress) SetTotal(total int) { p.locked(func() { p.total = total }) }
 

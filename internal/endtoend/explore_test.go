@@ -8,6 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
 
 	source "github.com/pukit-go/pukit"
 	"github.com/pukit-go/pukit/datasets"
@@ -31,7 +34,7 @@ func TestExplore(t *testing.T) {
 	me.run(t, command, arguments...)
 
 	page := readFile(t, filepath.Join(dir, "out", "report.html"))
-	if figures := strings.Count(page, "<img "); figures != 5 || strings.Contains(page, "<b>a") || strings.Contains(page, dir) {
+	if figures := strings.Count(page, "<img "); figures != 4 || strings.Contains(page, "<b>a") || strings.Contains(page, dir) {
 		t.Errorf("the page has %d figures, or markup from a name, or this machine's path", figures)
 	}
 	for _, paragraph := range pukit.Must(explore.Run(frame, pukit.Columns{Label: label})).Conclusion() {
@@ -40,14 +43,32 @@ func TestExplore(t *testing.T) {
 		}
 	}
 
+	checkOnAPhone(t, page)
+
 	path := filepath.Join(dir, "out", "report.ipynb")
 	if !notebook.IsAsGenerated(path) {
 		t.Error("running the notebook made it look edited")
 	}
-	edited := strings.Replace(readFile(t, path), "explore.StartingPrior(diagnosis, data)", "0.4", 1)
+	edited := strings.Replace(readFile(t, path), "explore.Settings{}", "explore.Settings{Prior: 0.4}", 1)
 	writeFile(t, path, edited)
 	if output, err := me.command(t.Context(), command, arguments...).CombinedOutput(); err == nil || readFile(t, path) != edited {
 		t.Errorf("an edited notebook was not left alone: %s", output)
+	}
+}
+
+// checkOnAPhone looks for anything that is cut off, and for figures that had to shrink.
+func checkOnAPhone(t *testing.T, content string) {
+	page, err := startBrowser(t).Page(proto.TargetCreateTarget{})
+	must(t, err)
+	must(t, page.SetViewport(&proto.EmulationSetDeviceMetricsOverride{Width: 390, Height: 844, DeviceScaleFactor: 1, Mobile: true}))
+	must(t, page.SetDocumentContent(content))
+	waitFor(t, page, time.Minute, `document.images.length && [...document.images].every(i => i.naturalWidth > 0)`)
+	faults, err := page.Eval(`() => [
+		...[...document.querySelectorAll("table, h1")].filter(e => e.getBoundingClientRect().right > 390 || e.parentElement.scrollWidth > e.parentElement.clientWidth).map(e => e.innerText),
+		...[...document.images].filter(i => i.clientWidth < 0.98 * i.getAttribute("width")).map(i => i.alt)].join("\n\n")`)
+	must(t, err)
+	if text := faults.Value.Str(); text != "" {
+		t.Errorf("at a width of 390 px these do not fit:\n%s", text)
 	}
 }
 

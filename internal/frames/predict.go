@@ -5,17 +5,14 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/go-gota/gota/dataframe"
-
 	"github.com/pukit-go/pukit/internal/model"
 	"github.com/pukit-go/pukit/internal/sample"
 	"github.com/pukit-go/pukit/internal/table"
 	"github.com/pukit-go/pukit/internal/vec"
 )
 
-// ForModel takes from a frame the columns that a model was trained on, by name.
-func ForModel(frame dataframe.DataFrame, m *model.Model) (*sample.Sample, error) {
-	all := table.ColumnsOf(frame)
+// ForModel takes the columns that a model was trained on, by name.
+func ForModel(all []table.Column, m *model.Model) (*sample.Sample, error) {
 	data, err := pickFor(m, all, sample.Roles{Sequence: m.Sequence, Time: m.Time})
 	if err != nil && !model.FactsOf(m.Scorer).ReadsPast { // the order would only have served figures
 		data, err = pickFor(m, all, sample.Roles{})
@@ -26,15 +23,15 @@ func ForModel(frame dataframe.DataFrame, m *model.Model) (*sample.Sample, error)
 	return data, err
 }
 
-// Training makes again, from its frame, the data that a model was trained on.
-func Training(frame dataframe.DataFrame, m *model.Model) (*sample.Sample, error) {
+// Training makes again, from its columns, the data that a model was trained on.
+func Training(all []table.Column, m *model.Model) (*sample.Sample, error) {
 	roles := sample.Roles{Sequence: m.Sequence, Time: m.Time}
 	for _, column := range m.Encoding {
 		if column.Category {
 			roles.Categories = append(roles.Categories, column.Name)
 		}
 	}
-	data, err := pickFor(m, table.ColumnsOf(frame), roles)
+	data, err := pickFor(m, all, roles)
 	if err != nil {
 		return nil, err
 	}
@@ -59,8 +56,15 @@ func pickFor(m *model.Model, all []table.Column, roles sample.Roles) (*sample.Sa
 		}
 	}
 	names, kept := source{columns: all}.names(), make([]table.Column, len(needed))
+	places := map[string]int{}
+	for j, name := range names {
+		places[name] = j
+	}
 	for i, name := range needed {
-		j := table.FindName(names, name)
+		j, exact := places[name]
+		if !exact {
+			j = table.FindName(names, name)
+		}
 		if j < 0 {
 			return nil, fmt.Errorf("pukit: the model needs a column %q, and there are only %s; add it, or rename the column that holds it", name, table.List(names))
 		}

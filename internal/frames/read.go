@@ -2,6 +2,7 @@ package frames
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,11 +11,44 @@ import (
 
 	"github.com/pukit-go/pukit/internal/sample"
 	"github.com/pukit-go/pukit/internal/table"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // Read makes a sample of columns that have the given roles.
 func Read(columns []table.Column, roles sample.Roles, caseControl bool) (*sample.Sample, error) {
 	return source{columns, sample.RowName, caseControl}.data(roles)
+}
+
+// ReadByIDs makes a sample whose labeled rows are those with the given ids.
+func ReadByIDs(columns []table.Column, positives []string, roles sample.Roles, caseControl bool) (*sample.Sample, error) {
+	if roles.ID == "" || roles.Label != "" {
+		return nil, errors.New("pukit: a list of positives needs the column of ids in ID (--id), and no Label (--label)")
+	}
+	s := source{columns, sample.RowName, caseControl}
+	j, err := findColumn(s.names(), roles.ID)
+	if err != nil {
+		return nil, err
+	}
+	ids := sample.CategoryOf(roles.ID, cleanCells(columns[j]))
+	listed := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(vec.Map(positives, table.Clean)))), func(id string) bool { return id == "" })
+	known := sample.EncodedColumn{Levels: slices.Sorted(slices.Values(ids.Levels))}
+	found := map[string]bool{}
+	var absent []string
+	for i, level := range known.Match(listed) {
+		if level < 0 {
+			absent = append(absent, listed[i])
+		} else {
+			found[known.Levels[level]] = true
+		}
+	}
+	if len(found) == 0 {
+		return nil, fmt.Errorf("pukit: none of the %d listed ids (%s) is in column %q, which holds %s; spell them alike", len(listed), table.List(listed[:min(len(listed), 3)]), roles.ID, table.List(ids.Levels[:min(len(ids.Levels), 3)]))
+	}
+	d, err := s.dataWith(vec.Map(ids.Column().Texts, func(id string) bool { return found[id] }), roles)
+	if err == nil && absent != nil {
+		d.Warn("%d of the %d listed ids are not in column %q: %s", len(absent), len(listed), roles.ID, table.List(absent))
+	}
+	return d, err
 }
 
 // ReadTwo makes a sample of labeled positives and unlabeled rows that come as two frames.
@@ -49,6 +83,16 @@ func ReadTwo(positives, unlabeled dataframe.DataFrame, columns sample.Roles, cas
 			"if those were drawn from the whole population, set Sampling to CaseControl")
 	}
 	return d, err
+}
+
+// Stacked returns the positives above the unlabeled rows, in the columns that both have.
+func Stacked(positives, unlabeled []table.Column) (joined []table.Column) {
+	for _, below := range unlabeled {
+		if i := table.FindName(source{columns: positives}.names(), below.Name); i >= 0 {
+			joined = append(joined, positives[i].Concat(below))
+		}
+	}
+	return joined
 }
 
 // joinColumns stacks two frames' columns. It does not use gota's RBind, which cuts 0.7 to 0 below whole numbers.
@@ -134,6 +178,7 @@ func resolve(c sample.Roles, names []string) (sample.Roles, map[string]string, e
 	claim("Sequence", &c.Sequence)
 	claim("Time", &c.Time)
 	claim("Group", &c.Group)
+	claim("ID", &c.ID)
 	for i := range c.Categories {
 		claim("Categories", &c.Categories[i])
 	}

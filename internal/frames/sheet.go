@@ -43,7 +43,7 @@ func Sheet(frame dataframe.DataFrame, data *sample.Sample, entries []audit.Entry
 		})},
 	}
 	columns = append(columns, slices.DeleteFunc(table.ColumnsOf(frame.Subset(rows)), func(c table.Column) bool {
-		return c.Name == data.Roles.Label || c.Name == data.Roles.Class
+		return (c.Name == cmp.Or(data.Roles.Label, "label") || c.Name == cmp.Or(data.Roles.Class, "class") && data.Classes != nil) && !slices.Contains(data.Names(), c.Name)
 	})...)
 	for j, name := range table.UniqueNames(source{columns: columns}.names()) {
 		columns[j].Name = name
@@ -131,8 +131,8 @@ func readEntry(data *sample.Sample, fingerprint, row, answer, ticket string) (e 
 	return e, nil
 }
 
-// IsSheet reports whether a frame was drawn by an audit.
-func IsSheet(frame dataframe.DataFrame) bool {
+// isSheet reports whether a frame was drawn by an audit.
+func isSheet(frame dataframe.DataFrame) bool {
 	return !slices.ContainsFunc([]string{rowColumn, answerColumn, ticketColumn}, func(name string) bool { return table.FindName(frame.Names(), name) < 0 })
 }
 
@@ -156,7 +156,7 @@ func HoldsAnswers(path string) bool {
 
 // CheckKeepsAnswers refuses to put a sheet in place of one whose answers it lacks.
 func CheckKeepsAnswers(path string, frame dataframe.DataFrame) error {
-	if info, err := os.Stat(path); !IsSheet(frame) || err != nil || info.Size() == 0 {
+	if info, err := os.Stat(path); !isSheet(frame) || err != nil || info.Size() == 0 {
 		return nil
 	}
 	old, err := table.ReadFile(path, table.AnyHabits)

@@ -117,7 +117,7 @@ func givesLabelAway(d *sample.Sample, f sample.Feature) bool {
 		}
 	}
 	low, high := sample.Range(ofLabeled)
-	inner, outer := bulkRange(ofLabeled, 0.01)
+	inner, outer := bulkRange(ofLabeled, 0.01, 1000)
 	return separates(func(v float64) bool { return v >= low && v <= high }) || separates(func(v float64) bool { return v >= inner && v <= outer })
 }
 
@@ -162,7 +162,12 @@ func commonCode(f sample.Feature) (code float64, rows int) {
 // their range, or by 5 times if it is a code for missing such as -999; or else -1.
 func extremeRow(f sample.Feature) int {
 	const overflows = 1e19 // Its square is past the largest float32.
-	low, high := bulkRange(f.Values, 0.1)
+	// Few columns need the longer sort.
+	least, most := sample.Range(f.Values)
+	if low, high := bulkRange(f.Values, 0.1, 50); least > low-3*(high-low) && most < high+3*(high-low) && max(-least, most) < overflows {
+		return -1
+	}
+	low, high := bulkRange(f.Values, 0.1, 1000)
 	spread := high - low
 	floor, ceiling := max(low-5*spread, -overflows), min(high+5*spread, overflows)
 	return slices.IndexFunc(f.Values, func(v float64) bool {
@@ -175,9 +180,9 @@ func extremeRow(f sample.Feature) int {
 }
 
 // bulkRange returns the range of the values without a share at each end, from an even sample of them.
-func bulkRange(values []float64, share float64) (low, high float64) {
+func bulkRange(values []float64, share float64, size int) (low, high float64) {
 	var some []float64
-	for row := 0; row < len(values); row += len(values)/1000 + 1 {
+	for row := 0; row < len(values); row += len(values)/size + 1 {
 		if !math.IsNaN(values[row]) {
 			some = append(some, values[row])
 		}

@@ -2,7 +2,6 @@ package model
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -10,11 +9,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 
-	"github.com/google/renameio/v2"
-
+	"github.com/pukit-go/pukit/internal/atomicfile"
 	"github.com/pukit-go/pukit/internal/sample"
 )
 
@@ -45,11 +42,7 @@ func (m *Model) Save(path string) error {
 	if err != nil {
 		return err
 	}
-	target, _ := filepath.EvalSymlinks(path)
-	if err := renameio.WriteFile(cmp.Or(target, path), append(content, '\n'), 0o666); err != nil {
-		if failed, ok := errors.AsType[*os.PathError](err); ok {
-			err = failed.Err // its path is that of a temporary file
-		}
+	if err := atomicfile.WriteBytes(path, append(content, '\n')); err != nil {
 		return fmt.Errorf("pukit: the model cannot be saved as %s: %w", path, err)
 	}
 	return nil

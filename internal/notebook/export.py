@@ -20,6 +20,7 @@ PAGE = """<!DOCTYPE html>
 <title>{title}</title>
 <style>
 body {{ font: 16px/1.5 system-ui, sans-serif; color: #222; max-width: 60rem; margin: 2rem auto; padding: 0 1rem }}
+h1 {{ overflow-wrap: anywhere }}
 img {{ max-width: 100%; height: auto }}
 pre {{ font-size: 13px; overflow-x: auto }}
 table {{ border-collapse: collapse; font-size: 14px }}

@@ -35,21 +35,31 @@ type Cut struct {
 
 // Cuts yields one Cut for each distinct score, from the highest down.
 func Cuts(scores []float64, flags []bool) iter.Seq[Cut] {
-	order := make([]int, len(scores))
-	for i := range order {
-		order[i] = i
+	var flagged, others []float64
+	for row, score := range scores {
+		if flags[row] {
+			flagged = append(flagged, score)
+		} else {
+			others = append(others, score)
+		}
 	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
+	slices.Sort(flagged)
+	slices.Sort(others)
 	return func(yield func(Cut) bool) {
-		var cut Cut
-		for i, row := range order {
-			cut.Score = scores[row]
-			if flags[row] {
-				cut.Flagged++
+		for i, j := len(flagged), len(others); i+j > 0; {
+			var score float64
+			if j == 0 || i > 0 && cmp.Less(others[j-1], flagged[i-1]) {
+				score = flagged[i-1]
 			} else {
-				cut.Unflagged++
+				score = others[j-1]
 			}
-			if (i+1 == len(order) || scores[order[i+1]] != cut.Score) && !yield(cut) {
+			for i > 0 && cmp.Compare(flagged[i-1], score) == 0 {
+				i--
+			}
+			for j > 0 && cmp.Compare(others[j-1], score) == 0 {
+				j--
+			}
+			if !yield(Cut{score, float64(len(flagged) - i), float64(len(others) - j)}) {
 				return
 			}
 		}

@@ -17,10 +17,14 @@ func (s *Sample) Fingerprint() string {
 	h := sha256.New()
 	fmt.Fprintln(h, s.Rows(), len(s.Features), s.Scheme(), len(s.Sequences))
 	for _, f := range s.Features {
-		fmt.Fprintf(h, "%q %t %q\n", f.Name, f.Levels != nil, f.Levels)
-		if hashFloats(h, f.Values); f.Text {
-			fmt.Fprintln(h, "text")
+		if f.Text { // quoting would take longer than hashing
+			for _, text := range f.Levels {
+				fmt.Fprint(h, len(text), " ", text)
+			}
+			f.Levels = nil
 		}
+		fmt.Fprintf(h, "%q %t %q\n", f.Name, f.Levels != nil, f.Levels)
+		hashFloats(h, f.Values)
 	}
 	hashFloats(h, vec.Indicator(s.Labels))
 	for _, sequence := range s.Sequences {

@@ -42,9 +42,9 @@ type Episodes struct {
 
 // Roles names the columns that are not plain features.
 type Roles struct {
-	Label, Positive, Negative, Class, Propensity, Sequence, Time, Group string
-	AlsoPositive                                                        []string
-	Categories, TextFeatures, Ignore                                    []string
+	Label, Positive, Negative, Class, Propensity, Sequence, Time, Group, ID string
+	AlsoPositive                                                            []string
+	Categories, TextFeatures, Ignore                                        []string
 }
 
 // Leak is the part of a warning that says that a column leaks the label.

@@ -94,7 +94,7 @@ func (s *Sample) Units(atLeast int) [][]int {
 		return s.groups()
 	}
 	if s.Sequences == nil {
-		return slices.Collect(slices.Chunk(vec.Span(0, s.Rows()), 1))
+		return slices.AppendSeq(make([][]int, 0, s.Rows()), slices.Chunk(vec.Span(0, s.Rows()), 1))
 	}
 	if len(s.Sequences) >= atLeast {
 		return slices.Clone(s.Sequences)
@@ -113,7 +113,7 @@ func (s *Sample) Units(atLeast int) [][]int {
 func (s *Sample) shuffledUnits(atLeast int, rng *rand.Rand) [][]int {
 	units := s.Units(atLeast)
 	rng.Shuffle(len(units), func(i, j int) { units[i], units[j] = units[j], units[i] })
-	var labeled, unlabeled [][]int
+	labeled, unlabeled := make([][]int, 0, len(units)), units[:0]
 	for _, unit := range units {
 		if s.hasLabel(unit) {
 			labeled = append(labeled, unit)
@@ -159,6 +159,7 @@ func (s *Sample) hasLabel(unit []int) bool {
 
 // Part lists the rows outside a fold, and those in it.
 func Part(folds []int, fold int) (kept, heldOut []int) {
+	kept = make([]int, 0, len(folds))
 	for row := range folds {
 		if folds[row] == fold {
 			heldOut = append(heldOut, row)
@@ -192,11 +193,8 @@ func (s *Sample) CheckFoldable() error {
 	return nil
 }
 
-// Take returns the rows that [Sample.TakeRows] lists.
-func (s *Sample) Take(n, seed int) *Sample { return s.Subset(s.TakeRows(n, seed)) }
-
-// TakeRows lists n of the rows: of a table with the same share labeled, and of sequences in as few pieces as can be.
-func (s *Sample) TakeRows(n, seed int) []int {
+// Take returns n of the rows: of a table with the same share labeled, and of sequences in as few pieces as can be.
+func (s *Sample) Take(n, seed int) *Sample {
 	rng := Rand(seed, "training size")
 	var rows []int
 	if s.Sequences == nil {
@@ -210,5 +208,5 @@ func (s *Sample) TakeRows(n, seed int) []int {
 		rows = slices.Concat(vec.Pick(s.Sequences, rng.Perm(len(s.Sequences)))...)[:n]
 	}
 	slices.Sort(rows)
-	return rows
+	return s.Subset(rows)
 }

@@ -4,11 +4,15 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"runtime"
+	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
 	"github.com/go-gota/gota/dataframe"
+
+	"github.com/pukit-go/pukit/internal/display"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // Format is a binary file format whose reader is linked only when its package is imported.
@@ -22,6 +26,8 @@ type Format struct {
 // The binary formats.
 var (
 	XLSX    = &Format{name: "an Excel workbook or another zip archive", magic: "PK\x03\x04", importPath: "pukit/xlsx"}
+	NPY     = &Format{name: "a NumPy array", magic: "\x93NUMPY", importPath: "pukit/npy"}
+	NPZ     = &Format{name: "an archive of NumPy arrays", magic: "PK\x03\x04", importPath: "pukit/npy"}
 	Parquet = &Format{name: "a Parquet file", magic: "PAR1", importPath: "pukit/parquet"}
 )
 
@@ -43,23 +49,40 @@ var unreadable = map[string]string{
 	"{\n":              "JSON",
 }
 
-// ReadFile reads the table in a file, whose format it tells from the content.
+// ReadFile is ReadColumns as a frame.
 func ReadFile(path string, o Options) (dataframe.DataFrame, error) {
-	content, err := load(path)
+	columns, err := ReadColumns(path, o)
 	if err != nil {
 		return dataframe.DataFrame{}, err
-	}
-	large := len(content) > 32<<20
-	columns, err := Parse(content, o)
-	if err != nil {
-		return dataframe.DataFrame{}, fmt.Errorf("%s: %w", path, err)
-	}
-	if large {
-		runtime.GC() // Lets the frame take the memory that held the file.
 	}
 	frame := Frame(columns...)
 	return frame, frame.Err
 }
+
+// ReadColumns reads the table in a file, whose format it tells from the content.
+func ReadColumns(path string, o Options) ([]Column, error) {
+	content, err := load(path)
+	if err != nil {
+		return nil, err
+	}
+	large := len(content) > largeFile
+	var progress *display.Progress
+	if large {
+		progress = display.Start("Reading "+filepath.Base(path), 0)
+	}
+	defer progress.Stop()
+	columns, err := Parse(content, o)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if large {
+		debug.FreeOSMemory() // What follows can then take the memory that held the file.
+	}
+	progress.Done()
+	return columns, nil
+}
+
+const largeFile = 32 << 20
 
 // Parse returns the columns in the content of a file, which it may overwrite.
 func Parse(content []byte, o Options) ([]Column, error) {
@@ -83,7 +106,7 @@ func parseAnyFormat(content []byte, o Options) ([]Column, error) {
 			return nil, err
 		}
 	}
-	for _, format := range []*Format{XLSX, Parquet} {
+	for _, format := range []*Format{NPY, NPZ, XLSX, Parquet} {
 		if format.matches(content) {
 			return format.parse(content, o)
 		}
@@ -97,11 +120,17 @@ func parseAnyFormat(content []byte, o Options) ([]Column, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parseText(text, o)
+	if isARFF(text) {
+		return parseARFF(text, o)
+	}
+	return parseText(withPlainQuotes(text, o), o)
 }
 
 // matches also asks for a NUL byte, since a CSV file may begin with a column named PAR1.
 func (f *Format) matches(content []byte) bool {
+	if f == NPZ && !bytes.Contains(content[:min(len(content), 160)], []byte(".npy")) { // the name of its first file
+		return false
+	}
 	return bytes.HasPrefix(content, []byte(f.magic)) && bytes.IndexByte(content, 0) >= 0
 }
 
@@ -119,6 +148,18 @@ func (f *Format) parse(content []byte, o Options) (columns []Column, err error) 
 }
 
 var errEmpty = errors.New("the file is empty; check that it was saved or downloaded in full")
+
+// Typed completes the columns of a format that gives their types: it makes their names unique, and applies the option Text.
+func (o Options) Typed(columns []Column) ([]Column, error) {
+	names := UniqueNames(vec.Map(columns, func(c Column) string { return c.Name }))
+	for j, c := range columns {
+		if slices.Contains(o.Text, names[j]) {
+			columns[j] = Column{Kind: Text, Texts: c.Cells()}
+		}
+		columns[j].Name = names[j]
+	}
+	return columns, o.CheckText(names)
+}
 
 // CheckText returns an error if the option Text names a column that is not among names.
 func (o Options) CheckText(names []string) error {

@@ -46,6 +46,31 @@ func eachRecord(text string, sep byte, skip map[int]bool, limit int, visit func(
 	return nil
 }
 
+// withPlainQuotes quotes the cells of a TSV file whose quotes are plain characters. Such a file has as many tabs on every line.
+func withPlainQuotes(text string, o Options) string {
+	first, _, _ := strings.Cut(text, "\n")
+	tabs := strings.Count(first, "\t")
+	if tabs == 0 || o.separator() != 0 && o.separator() != '\t' || !strings.Contains(text, `"`) {
+		return text
+	}
+	var quoted []byte
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSuffix(line, "\n"); line != "" && strings.Count(line, "\t") != tabs {
+			return text
+		}
+		for cell := range strings.SplitSeq(line, "\t") {
+			if strings.HasPrefix(strings.TrimLeft(cell, " "), `"`) && !cutCell(cell, '\t').quoted {
+				quoted = appendCell(quoted, cell, '\t')
+			} else {
+				quoted = append(quoted, cell...)
+			}
+			quoted = append(quoted, '\t')
+		}
+		quoted[len(quoted)-1] = '\n'
+	}
+	return string(quoted)
+}
+
 func blank(text string, sep byte) bool {
 	for at := 0; at < len(text); {
 		c := cutCell(text[at:], sep)

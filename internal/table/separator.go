@@ -78,7 +78,7 @@ func oneColumn(text string, sep byte, skip map[int]bool, fit separatorFit) bool 
 	for _, r := range records[1:] {
 		numbers = numbers && (IsNumber(Clean(r.text)) || IsMissing(Clean(r.text)))
 	}
-	return numbers || fit.even < 0.5 && len(records[len(records)-1].cells(sep)) == 1
+	return numbers || fit.even < 0.2 || fit.even < 0.5 && len(records[len(records)-1].cells(sep)) == 1
 }
 
 func countCells(cells []string, match func(string) bool) int {

@@ -4,56 +4,40 @@ import (
 	"bufio"
 	"cmp"
 	"compress/gzip"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
+	"github.com/pukit-go/pukit/internal/atomicfile"
 )
 
-// WriteFile replaces path, in one step, by a CSV file, or a TSV file if its name
-// ends in .tsv. A further .gz compresses it.
-func WriteFile(path string, columns []Column) error {
+// WriteFile replaces path, in one step, by a table in the format that its name ends in. A further .gz compresses it.
+func WriteFile(path string, columns []Column, best Best) error {
 	name, zipped := strings.CutSuffix(strings.ToLower(path), ".gz")
-	sep := byte(',')
+	var write func(io.Writer) error
 	switch extension := filepath.Ext(name); extension {
+	case ".csv", ".txt", "":
+		write = func(w io.Writer) error { return Write(w, columns, ',') }
 	case ".tsv", ".tab":
-		sep = '\t'
-	case ".xlsx", ".xls", ".parquet", ".json":
-		return fmt.Errorf("cannot write %s: %s files are not written; end the name in .csv or .tsv", path, extension)
+		write = func(w io.Writer) error { return Write(w, columns, '\t') }
+	case ".tex":
+		write = func(w io.Writer) error { return latex.write(w, columns, best) }
+	case ".md":
+		write = func(w io.Writer) error { return markdown.write(w, columns, best) }
+	default:
+		return fmt.Errorf("cannot write %s: %s files are not written; end the name in .csv, .tsv, .tex or .md", path, extension)
 	}
-	if err := replace(path, func(w io.Writer) error {
+	if err := atomicfile.Write(path, func(w io.Writer) error {
 		if !zipped {
-			return Write(w, columns, sep)
+			return write(w)
 		}
 		zipper := gzip.NewWriter(w)
-		return cmp.Or(Write(zipper, columns, sep), zipper.Close())
+		return cmp.Or(write(zipper), zipper.Close())
 	}); err != nil {
-		// The path in such an error is the temporary file's.
-		if inner, ok := errors.AsType[*fs.PathError](err); ok {
-			err = inner.Err
-		}
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return nil
-}
-
-func replace(path string, write func(io.Writer) error) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
-	if err != nil {
-		return err
-	}
-	defer func() { _ = file.Cleanup() }()
-	if err := write(file); err != nil {
-		return err
-	}
-	return file.CloseAtomicallyReplace()
 }
 
 // Write writes at least one column as delimited text that keeps every digit and runs no formula.

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/pukit-go/pukit/internal/atomicfile"
 )
 
 func TestWritingKeepsEveryDigit(t *testing.T) {
@@ -21,7 +23,7 @@ func TestWritingKeepsEveryDigit(t *testing.T) {
 	}
 	for _, name := range []string{"a.csv", "a.tsv", "a.CSV.gz"} {
 		path := filepath.Join(t.TempDir(), name)
-		if err := WriteFile(path, columns); err != nil {
+		if err := WriteFile(path, columns, NoBest); err != nil {
 			t.Fatal(err)
 		}
 		if frame, err := ReadFile(path, Options{}); err != nil || describe(ColumnsOf(frame)) != describe(columns) {
@@ -53,7 +55,7 @@ func TestFailedWriteKeepsTheOldFile(t *testing.T) {
 	if err := os.WriteFile(path, []byte("old"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	err := replace(path, func(w io.Writer) error {
+	err := atomicfile.Write(path, func(w io.Writer) error {
 		_, err := w.Write([]byte("half"))
 		return errors.Join(err, io.ErrShortWrite)
 	})

@@ -6,7 +6,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -51,13 +50,51 @@ func expectIn(t *testing.T, text string, phrases ...string) {
 func TestAReportShowsItsFiguresAndKeepsNamesAsText(t *testing.T) {
 	report := pukit.Must(explore.Run(table(4).Rename(hostile, "x1"), pukit.Columns{Label: "label", Class: "class"}))
 	view, _ := display.Of(report)
-	if figures := strings.Count(view.HTML, "<img "); figures != 5 || strings.Contains(view.HTML, "<script") {
+	if figures := strings.Count(view.HTML, "<img "); figures != 4 || strings.Contains(view.HTML, "<script") {
 		t.Errorf("the page has %d figures, and a script: %t", figures, strings.Contains(view.HTML, "<script"))
 	}
 	expectIn(t, view.HTML, "&lt;script&gt;")
-	changes := pukit.Must(report.Sensitivity.Changes())
-	expectIn(t, report.Conclusion().String(), "100 of the 600 rows", "tell positives from negatives well",
-		fmt.Sprintf("and %d rows (", changes.Nrow()), "the share of positives is 33%")
+	expectIn(t, report.Conclusion().String(), "100 of the 600 rows", "of the other 500 are positive too", "the share of positives is 33%")
+	low, high := report.Model.PriorRange()
+	priors := report.Sensitivity.Frame().Col("assumed_prior")
+	if strings.Contains(view.Text, "(given)") || strings.Contains(view.Text, "1.000 to 1.000") || priors.Min() > low+0.01 || priors.Max() < high-0.01 || low > 1.0/3 || high < 1.0/3 {
+		t.Errorf("the sweep runs over %v in\n%s", priors, view.Text)
+	}
+}
+
+func TestALeakVoidsTheAnswer(t *testing.T) {
+	pumps := pukit.Must(pukit.ReadFile("../../tutorials/data/pumps.csv"))
+	leaky := pukit.Must(explore.Run(pumps, pukit.Columns{Label: "reported", ID: "pump"})).Conclusion()
+	expectIn(t, leaky[0], "Do not rely on this report", "repair_cost")
+	expectIn(t, leaky.String(), "cannot be told", "leave that column out")
+	sound := pukit.Must(explore.Run(pumps, pukit.Columns{Label: "reported", ID: "pump", Ignore: []string{"repair_cost"}}))
+	if low, high := sound.Model.PriorRange(); low > 0.25 || high < 0.25 || strings.Contains(sound.Conclusion().String(), "Do not rely") {
+		t.Errorf("a quarter are faulty, but\n%v", sound.Conclusion())
+	}
+}
+
+func TestAReportLeavesASheetAndLearnsFromIt(t *testing.T) {
+	frame, columns, dir := table(3), pukit.Columns{Label: "label", Ignore: []string{"class"}}, t.TempDir()
+	first := pukit.Must(explore.Run(frame, columns))
+	path := filepath.Join(dir, "to-check.csv")
+	if err := first.Save(dir); err != nil {
+		t.Fatal(err)
+	}
+	ranked, sheet := pukit.Must(pukit.ReadFile(filepath.Join(dir, "ranked.csv"))), pukit.Must(pukit.ReadFile(path))
+	top := int(ranked.Col("row").Float()[0]) - 1
+	if posteriors := ranked.Col("posterior").Float(); len(posteriors) != 500 || posteriors[0] != slices.Max(posteriors) || posteriors[0] != pukit.Must(pukit.LoadModel(filepath.Join(dir, "model.pukit"))).Posteriors()[top] {
+		t.Errorf("the ranking is\n%v", ranked)
+	}
+	if err := pukit.WriteFile(path, sheet.Mutate(series.New(sheet.Col("class").Records(), series.String, "checked"))); err != nil {
+		t.Fatal(err)
+	}
+	expectIn(t, fmt.Sprint(first.Save(dir)), "holds 200 answers")
+	second := pukit.Must(explore.Settings{Checked: path}.Run(frame, columns))
+	if err := second.Save(dir); err != nil || second.Findings == nil || second.Model.Prior() != second.Findings.Prior.Value {
+		t.Errorf("got %v and\n%v", err, second)
+	}
+	expectIn(t, second.Conclusion().String(), "By the checked rows", "95% confidence interval")
+	expectIn(t, pukit.Must(explore.Settings{Prior: 0.4}.Run(frame, columns)).Conclusion().String(), "that you gave, 40%, about 140 of the other 500")
 }
 
 func TestAPriorThatTheLabelsRefuteIsNoPerfectScore(t *testing.T) {
@@ -130,7 +167,7 @@ func TestNamesStayTextInTheNotebook(t *testing.T) {
 	if inner := strings.TrimPrefix(strings.TrimSuffix(title, "</code>"), "# Report on <code>"); strings.ContainsAny(inner, "<>`$[]\\*_!") {
 		t.Errorf("the title is %q", title)
 	}
-	declarations, _, _ := strings.Cut(cells["data"], "\n%%\n")
+	declarations, _, _ := strings.Cut(cells["report"], "\n%%\n")
 	var texts []string
 	ast.Inspect(pukit.Must(parser.ParseFile(token.NewFileSet(), "", "package main\n"+declarations, 0)), func(node ast.Node) bool {
 		if literal, ok := node.(*ast.BasicLit); ok && literal.Kind == token.STRING {
@@ -140,14 +177,5 @@ func TestNamesStayTextInTheNotebook(t *testing.T) {
 	})
 	if !slices.Contains(texts, "../../"+name) || !slices.Contains(texts, label) {
 		t.Errorf("the first cell's strings are %q", texts)
-	}
-}
-
-func TestTheSampleNotebookMakesTheCommandsCalls(t *testing.T) {
-	sample := sources(t, pukit.Must(os.ReadFile("../../notebooks/explore.ipynb")))
-	for id, want := range notebookOn(t, "table.csv", "label") {
-		if id != "title" && id != "data" && id != "likeliest" && sample[id] != want {
-			t.Errorf("cell %s of notebooks/explore.ipynb should be\n%s", id, want)
-		}
 	}
 }

@@ -119,10 +119,12 @@ func withoutLinks(dir string) string {
 // readersOf names the packages that a cell must import to read the file.
 func readersOf(file string) []string {
 	switch strings.ToLower(filepath.Ext(file)) {
-	case ".csv", ".tsv", ".txt", ".gz":
+	case ".csv", ".tsv", ".txt", ".gz", ".arff":
 		return nil
 	case ".parquet":
 		return []string{"parquet"}
+	case ".npy", ".npz":
+		return []string{"npy"}
 	case ".xlsx":
 		return []string{"xlsx"}
 	}

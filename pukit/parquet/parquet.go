@@ -3,7 +3,8 @@
 //	import _ "github.com/pukit-go/pukit/pukit/parquet"
 //
 // Columns keep the types that the file gives them. Dates and timestamps become ISO 8601 text,
-// and a field of a struct becomes a column named parent.field. Lists and maps are refused.
+// and a field of a struct becomes a column named parent.field. Lists of numbers that are equally long,
+// such as embeddings, become the columns name_1, name_2 and so on. Other lists, and maps, are refused.
 // The package stands apart because it adds to the build time of every cell that imports it.
 package parquet
 
@@ -22,6 +23,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/pukit-go/pukit/internal/table"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 func init() { table.Parquet.Parse = parse }
@@ -36,42 +38,42 @@ func parse(content []byte, o table.Options) ([]table.Column, error) {
 		return nil, err
 	}
 	var columns []table.Column
-	var names []string
 	unnamed := 0
 	// The schema's nodes drop some logical types, such as 16-bit floats; the footer has them all.
 	declared := slices.DeleteFunc(slices.Clone(file.Metadata().Schema[1:]), func(e format.SchemaElement) bool { return !e.Type.Valid })
 	for _, path := range paths {
 		name := strings.Join(path, ".")
 		leaf, _ := file.Schema().Lookup(path...)
+		reader := readerOf(leaf.Node.Type(), declared[leaf.ColumnIndex].LogicalType)
 		if leaf.MaxRepetitionLevel > 0 {
-			return nil, fmt.Errorf("column %s holds lists or maps; spread it over plain columns or drop it", table.Quote(path[0]))
+			if leaf.MaxRepetitionLevel > 1 || reader.kind == table.Text || len(path) > 3 || slices.Contains(path[1:], "key_value") {
+				return nil, fmt.Errorf("column %s holds lists or maps, and only lists of numbers are read; spread it over plain columns or drop it", table.Quote(path[0]))
+			}
+			vectors, err := reader.readVectors(file, leaf.ColumnIndex, table.Clean(path[0]), len(columns))
+			if err != nil {
+				return nil, fmt.Errorf("column %s: %w", table.Quote(path[0]), err)
+			}
+			columns = append(columns, vectors...)
+			continue
 		}
-		column, err := readColumn(file, leaf.ColumnIndex, readerOf(leaf.Node.Type(), declared[leaf.ColumnIndex].LogicalType))
+		column, err := readColumn(file, leaf.ColumnIndex, reader)
 		if err != nil {
 			return nil, fmt.Errorf("column %s: %w", table.Quote(name), err)
 		}
 		switch { // pandas' unnamed index is read as in a CSV file: row numbers are dropped, and dates or text come first
 		case !strings.HasPrefix(name, "__index_level_"):
-			columns, names = append(columns, column), append(names, table.Clean(name))
+			column.Name = table.Clean(name)
+			columns = append(columns, column)
 		case column.Kind == table.Text:
-			columns, names = slices.Insert(columns, unnamed, column), slices.Insert(names, unnamed, "")
+			columns = slices.Insert(columns, unnamed, column)
 			unnamed++
 		}
 	}
-	for _, index := range namedRanges(file) {
-		columns, names = append(columns, index), append(names, index.Name)
-	}
+	columns = append(columns, namedRanges(file)...)
 	if len(columns) == 0 || file.NumRows() == 0 {
 		return nil, errors.New("the table has no rows or no columns; check how it was exported")
 	}
-	names = table.UniqueNames(names)
-	for j, c := range columns {
-		if slices.Contains(o.Text, names[j]) {
-			columns[j] = table.Column{Kind: table.Text, Texts: c.Cells()}
-		}
-		columns[j].Name = names[j]
-	}
-	return columns, o.CheckText(names)
+	return o.Typed(columns)
 }
 
 // namedRanges restores an index of evenly spaced numbers, which pandas keeps only in the file's metadata.
@@ -128,31 +130,81 @@ func readColumn(file *parquet.File, index int, reader valueReader) (table.Column
 	return column, err
 }
 
-func (r valueReader) read(file *parquet.File, index int) (table.Column, error) {
-	column := table.Column{Kind: r.kind}
+// eachValue stops at the first error.
+func eachValue(file *parquet.File, index int, visit func(parquet.Value) error) error {
 	buffer := make([]parquet.Value, 1024)
 	for _, group := range file.RowGroups() {
 		values := parquet.NewColumnChunkValueReader(group.ColumnChunks()[index])
-		var err error
-		for err == nil {
-			var n int
-			n, err = values.ReadValues(buffer)
+		for more := true; more; {
+			n, err := values.ReadValues(buffer)
+			if more = err == nil; more && n == 0 || !more && !errors.Is(err, io.EOF) {
+				return damaged(errors.Join(cmp.Or(err, errRowCount), values.Close()))
+			}
 			for _, v := range buffer[:n] {
-				r.add(&column, v)
-			}
-			if int64(column.Len()) > file.NumRows() || n == 0 && err == nil {
-				err = errRowCount
+				if err := visit(v); err != nil {
+					return errors.Join(err, values.Close())
+				}
 			}
 		}
-		if closeErr := values.Close(); !errors.Is(err, io.EOF) || closeErr != nil {
-			return column, damaged(cmp.Or(closeErr, err))
+		if err := values.Close(); err != nil {
+			return damaged(err)
 		}
 	}
-	if int64(column.Len()) != file.NumRows() {
-		return column, damaged(errRowCount)
+	return nil
+}
+
+func (r valueReader) read(file *parquet.File, index int) (table.Column, error) {
+	column := table.Column{Kind: r.kind}
+	err := eachValue(file, index, func(v parquet.Value) error {
+		if r.add(&column, v); int64(column.Len()) > file.NumRows() {
+			return damaged(errRowCount)
+		}
+		return nil
+	})
+	if err == nil && int64(column.Len()) != file.NumRows() {
+		err = damaged(errRowCount)
 	}
-	if r.isDate {
+	if r.isDate && err == nil {
 		column.Texts = table.TidyDates(column.Texts)
 	}
-	return column, nil
+	return column, err
+}
+
+// readVectors spreads lists of numbers, all of one length, over the columns name_1, name_2 and so on. An empty or null list is missing throughout.
+func (r valueReader) readVectors(file *parquet.File, index int, name string, before int) (columns []table.Column, err error) {
+	vector, row := table.Column{}, 0
+	finish := func() error {
+		if row++; int64(row) > file.NumRows() {
+			return damaged(errRowCount)
+		}
+		if vector.Len() == 1 && vector.Missing(0) {
+			return nil
+		}
+		if columns == nil {
+			columns = vec.Map(vec.Span(1, vector.Len()+1), func(j int) table.Column {
+				return table.Column{Name: fmt.Sprint(name, "_", j), Numbers: slices.Repeat([]float64{math.NaN()}, int(file.NumRows()))}
+			})
+		}
+		if vector.Len() != len(columns) {
+			return fmt.Errorf("row %d holds %d numbers, and earlier rows %d; make the lists equally long, or drop the column", row, vector.Len(), len(columns))
+		}
+		for j, v := range vector.Numbers {
+			columns[j].Numbers[row-1] = v
+		}
+		return nil
+	}
+	err = eachValue(file, index, func(v parquet.Value) (err error) {
+		if v.RepetitionLevel() == 0 && vector.Len() > 0 {
+			err, vector.Numbers = finish(), vector.Numbers[:0]
+		}
+		r.add(&vector, v)
+		return cmp.Or(err, table.CheckSize(file.NumRows(), int64(before+vector.Len())))
+	})
+	if err == nil {
+		err = finish()
+	}
+	if err == nil && int64(row) != file.NumRows() {
+		err = damaged(errRowCount)
+	}
+	return columns, err
 }

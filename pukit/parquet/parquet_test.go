@@ -89,7 +89,7 @@ func TestIndexesOfPandas(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	if _, err := pukit.ReadFile("testdata/list.parquet"); err == nil || !strings.Contains(err.Error(), `"tags" holds lists`) {
+	if _, err := pukit.ReadFile("testdata/list.parquet"); err == nil || !strings.Contains(err.Error(), `"tags": row 2 holds 1 numbers`) {
 		t.Errorf("a list column: %v", err)
 	}
 	content := pukit.Must(os.ReadFile("testdata/types.parquet"))
@@ -109,4 +109,14 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestListsOfNumbersBecomeColumns(t *testing.T) {
+	var got strings.Builder
+	for _, c := range pukit.Must(table.ReadColumns("testdata/vectors.parquet", table.Options{})) {
+		fmt.Fprint(&got, c.Name, "=", strings.Join(c.Cells(), "|"), " ")
+	}
+	if want := "id=a|b|c e_1=|1|3 e_2=|2.5| f_1=1|2|3 "; got.String() != want {
+		t.Errorf("got %q, want %q", got.String(), want)
+	}
 }

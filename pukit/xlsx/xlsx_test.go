@@ -127,3 +127,23 @@ func TestOtherArchivesAreRefused(t *testing.T) {
 		}
 	}
 }
+
+// FuzzCells checks that any value under any number format gives a table or a plain error, and that the cell beside it is untouched.
+func FuzzCells(f *testing.F) {
+	for _, format := range []string{"0.00", "[h]:mm:ss", "yyyy-mm-dd", `"d"0;[Red]-0`, "mm:ss.0", `\`, "[", `"`} {
+		f.Add(format, 45000.75, "#N/A")
+		f.Add(format, -1e300, "a\nb")
+	}
+	f.Fuzz(func(t *testing.T, format string, number float64, text string) {
+		book := excelize.NewFile()
+		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &format})
+		if errors.Join(err, book.SetSheetRow("Sheet1", "A1", &[]any{"a", "b", "c"}), book.SetSheetRow("Sheet1", "A2", &[]any{7, number, text}),
+			book.SetSheetRow("Sheet1", "A3", &[]any{8, 1, 1}), book.SetCellStyle("Sheet1", "B2", "C3", style)) != nil {
+			return // no such workbook can be made
+		}
+		got, err := read(t, book, pukit.ReadOptions{Header: 1})
+		if err != nil && strings.Contains(err.Error(), "runtime error") || err == nil && !strings.HasPrefix(got, "a float 7|8\n") {
+			t.Errorf("got %q, %v", got, err)
+		}
+	})
+}

@@ -69,6 +69,6 @@ func (b *bench) cells() error {
 		}
 		before = now
 	}
-	b.faster("A cell that shows a cached model and a figure", best[0], "A cell that only prints", best[1], 1.0/3)
+	b.faster("A cell that shows a cached model and a figure", best[0], "A cell that only prints", best[1], 1.0/6)
 	return nil
 }

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/pukit-go/pukit/internal/install/home"
 	"github.com/pukit-go/pukit/internal/install/python"
@@ -32,6 +33,7 @@ type figures struct {
 	Seconds, Further, CPU float64
 	FitSeconds            float64 `json:"fit_seconds"` // from the pukit command
 	Accuracy, Megabytes   float64
+	ProcessCPU, Peak      float64 // of the whole process, in seconds and megabytes
 	Buffers               int64
 	Probabilities         []float64
 }
@@ -50,6 +52,9 @@ func command(words ...string) side {
 		output, err := cmd.Output()
 		if err != nil {
 			return f, fmt.Errorf("%s: %w\n%s", cmd, err, &messages)
+		}
+		if usage, ok := cmd.ProcessState.SysUsage().(*syscall.Rusage); ok {
+			f.ProcessCPU, f.Peak = (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), float64(usage.Maxrss)/1000
 		}
 		if len(output) > 0 && output[0] == '{' {
 			err = json.Unmarshal(output, &f)

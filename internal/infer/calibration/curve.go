@@ -2,6 +2,7 @@ package calibration
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -53,14 +54,18 @@ func Fit(logits, targets []float64, frequency float64) (Curve, error) {
 		return Curve{Identity, start, loss / labeled, lbfgs.Converged}, nil
 	}
 	mean, sd := stat.PopMeanStdDev(logits, nil)
+	if !numeric.Finite(sd) {
+		return Curve{Loss: math.NaN()}, nil
+	}
 	sd = max(sd, leastSpread)
 	standard := make([]float64, len(logits))
 	for i, z := range logits {
 		standard[i] = (z - mean) / sd
 	}
+	curveLoss := lossOver(standard, targets)
 	minimise := func(slope float64, holdSlope bool) (lbfgs.Result, error) {
 		return lbfgs.Minimise(func(p []float64) (float64, []float64, error) {
-			loss, gradient := curveLoss(standard, targets, p[0], p[1], p[2])
+			loss, gradient := curveLoss(p[0], p[1], p[2])
 			gradient[0] += slopePenalty * p[0]
 			if holdSlope {
 				gradient[0] = 0
@@ -110,6 +115,31 @@ func Logistic(logits []float64, classes []bool, weights []float64) (Curve, error
 	}
 	slope := math.Exp(found.X[0]) / sd
 	return Curve{Line{slope, found.X[1] - slope*mean}, certain, found.Value * n, found.Stop}, nil
+}
+
+// lossOver is curveLoss for fixed rows. Many rows are pooled in narrow bins, which changes the loss by less than a part in a million.
+func lossOver(t, targets []float64) func(slope, shift, a float64) (float64, []float64) {
+	const bins = 1 << 13
+	if len(t) < 4*bins {
+		return func(slope, shift, a float64) (float64, []float64) { return curveLoss(t, targets, slope, shift, a) }
+	}
+	type pool struct{ rows, t, targets float64 }
+	pools := make([]pool, bins+1)
+	for i, v := range t {
+		p := &pools[int((1+v/(2+math.Abs(v)))*bins/2)] // finest where the rows are
+		p.rows, p.t, p.targets = p.rows+1, p.t+v, p.targets+targets[i]
+	}
+	pools = slices.DeleteFunc(pools, func(p pool) bool { return p.rows == 0 })
+	return func(slope, shift, a float64) (loss float64, gradient []float64) {
+		gradient, fresh := make([]float64, 3), NewLikelihood(a)
+		for _, p := range pools {
+			l, t := fresh, p.t/p.rows
+			byLogit, byLevel := l.Add(slope*t+shift, p.targets/p.rows)
+			loss += p.rows * l.Loss()
+			floats.AddScaled(gradient, p.rows, []float64{byLogit * t, byLogit, byLevel})
+		}
+		return loss, gradient
+	}
 }
 
 // curveLoss is the loss at z = slope·t + shift, with its gradient to slope, shift and a.

@@ -15,15 +15,14 @@ import (
 	"github.com/pukit-go/pukit/internal/learn/kernel"
 	"github.com/pukit-go/pukit/internal/learn/trees"
 	"github.com/pukit-go/pukit/internal/model"
-	"github.com/pukit-go/pukit/internal/numeric"
 	"github.com/pukit-go/pukit/internal/parallel"
 	"github.com/pukit-go/pukit/internal/sample"
 	"github.com/pukit-go/pukit/internal/vec"
 )
 
 const (
-	// Above these sizes all candidates but MLR see a sample, with enough labeled rows where that can be.
-	sampledRows, mostSampledRows, sampledLabels = 20_000, 100_000, 500
+	// Beyond these sizes the kernel and the forests, whose capacity is fixed, cost much and fall behind the boosted trees.
+	kernelRows, kernelColumns, forestLabels = 20_000, 2_000, 10_000
 	// lineAdvantage is the held-out log-likelihood by which the average must beat the linear model.
 	lineAdvantage = 2
 	// leastWeight drops a candidate that would only slow prediction down.
@@ -36,19 +35,12 @@ const Average = "Average"
 // average returns the weighted mean of the candidates, or MLR if that predicts held-out labels as well.
 func average(job learn.Job, line learn.Result) (learn.Result, error) {
 	data, trial := job.Data, job.Aside("trying non-linear models")
-	rows := vec.Span(0, data.Rows())
-	if size := min(max(sampledRows, sampledLabels*data.Rows()/data.Labeled()), mostSampledRows); size < data.Rows() {
-		taken := data.TakeRows(size, job.Seed)
-		if part := data.Subset(taken); part.CheckFoldable() == nil {
-			trial.Data, rows = part, taken
-		}
-	}
-	linear := learn.HeldOut{Method: "MLR", Members: []model.Member{{Scorer: line.Scorer}}, Logits: vec.Pick(line.Logits(), rows)}
+	linear := learn.HeldOut{Method: "MLR", Members: []model.Member{{Scorer: line.Scorer}}, Logits: line.Logits()}
 	candidates, err := fitCandidates(trial, linear)
 	if err != nil {
 		return line, err
 	}
-	labeled := float64(trial.Data.Labeled())
+	labeled := float64(data.Labeled())
 	weights := weigh(lossesOf(candidates), labeled)
 	mean := blend(candidates, weights)
 	if err := mean.Calibrate(trial); err != nil {
@@ -59,9 +51,6 @@ func average(job learn.Job, line learn.Result) (learn.Result, error) {
 	result.Method, result.Reason = "MLR", "Auto chose MLR: no average with non-linear models predicts held-out labels clearly better"
 	// Losses are for each labeled row. With a handful of those, nothing could gain the whole advantage.
 	if candidates[0].Curve.Loss-mean.Curve.Loss >= min(lineAdvantage/labeled, 0.04) {
-		if mean.Logits, err = onAllRows(mean, data, rows); err != nil {
-			return line, err
-		}
 		result, details = mean.Result(job), map[string]float64{}
 		result.Backend, result.Method, result.Reason = line.Backend, Average, "Auto chose the average of "+shares(candidates, weights)+": it predicts held-out labels better than MLR alone"
 	}
@@ -72,8 +61,8 @@ func average(job learn.Job, line learn.Result) (learn.Result, error) {
 	result.Details, result.Reason = details, fmt.Sprintf("%s (loss for each labeled row: %s).", result.Reason, strings.Join(losses, ", "))
 	if len(candidates) == 1 {
 		result.Reason = "Auto chose MLR: the features are text, which a linear model reads best."
-	} else if trial.Data != data {
-		result.Reason += fmt.Sprintf(" All but MLR saw a sample of %s of the %s.", display.Count(len(rows)), display.Plural(data.Rows(), "row"))
+	} else if result.Method == Average && data.Rows() > trees.MostRows {
+		result.Reason += fmt.Sprintf(" Each of the five sets of boosted trees saw its own sample of at most %s rows.", display.Count(trees.MostRows))
 	}
 	return result, nil
 }
@@ -81,12 +70,14 @@ func average(job learn.Job, line learn.Result) (learn.Result, error) {
 // fitCandidates returns the linear model first.
 func fitCandidates(job learn.Job, linear learn.HeldOut) ([]learn.HeldOut, error) {
 	fits := []func() (learn.HeldOut, error){func() (learn.HeldOut, error) { return linear, nil }}
-	if !job.Data.Matrix().Sparse() {
+	if m := job.Data.Matrix(); !m.Sparse() && m.Width() <= kernelColumns && job.Data.Rows() <= kernelRows {
 		fits = append(fits, func() (learn.HeldOut, error) { return kernel.Fit(job) })
 	}
 	if slices.ContainsFunc(job.Data.Features, func(f sample.Feature) bool { return !f.Text }) {
 		table := trees.NewTable(job)
-		fits = append(fits, table.Boosted, table.BalancedForest, table.ExtraTrees)
+		if fits = append(fits, table.Boosted); job.Data.Labeled() <= forestLabels {
+			fits = append(fits, table.BalancedForest, table.ExtraTrees)
+		}
 	}
 	candidates := make([]learn.HeldOut, len(fits))
 	return candidates, parallel.Each(job.Context, len(fits), func(i int) (err error) {
@@ -131,22 +122,6 @@ func blend(candidates []learn.HeldOut, weights []float64) learn.HeldOut {
 	scorer.Bias = -stat.Mean(logits, nil)
 	floats.AddConst(scorer.Bias, logits)
 	return learn.HeldOut{Method: Average, Members: []model.Member{{Scorer: scorer}}, Logits: logits}
-}
-
-// onAllRows adds to the held-out logits of the sampled rows those of the others.
-func onAllRows(mean learn.HeldOut, data *sample.Sample, sampled []int) ([]float64, error) {
-	if len(sampled) == data.Rows() {
-		return mean.Logits, nil
-	}
-	probabilities, err := model.Score(mean.Members[0].Scorer, data)
-	if err != nil {
-		return nil, err
-	}
-	logits := vec.Map(probabilities, numeric.BoundedLogit)
-	for i, row := range sampled {
-		logits[row] = mean.Logits[i]
-	}
-	return logits, nil
 }
 
 func shares(candidates []learn.HeldOut, weights []float64) string {

@@ -11,6 +11,7 @@ import (
 	"github.com/pukit-go/pukit/internal/learn"
 	"github.com/pukit-go/pukit/internal/learn/linear"
 	"github.com/pukit-go/pukit/internal/model"
+	"github.com/pukit-go/pukit/internal/numeric"
 	"github.com/pukit-go/pukit/internal/sample"
 	"github.com/pukit-go/pukit/internal/vec"
 )
@@ -67,12 +68,28 @@ func withChecks(job learn.Job, result learn.Result) (learn.Result, error) {
 	return mixed, nil
 }
 
+// onAllRows adds to the held-out logits of the known rows those of the others.
+func onAllRows(mean learn.HeldOut, data *sample.Sample, known []int) ([]float64, error) {
+	if len(known) == data.Rows() {
+		return mean.Logits, nil
+	}
+	probabilities, err := model.Score(mean.Members[0].Scorer, data)
+	if err != nil {
+		return nil, err
+	}
+	logits := vec.Map(probabilities, numeric.BoundedLogit)
+	for i, row := range known {
+		logits[row] = mean.Logits[i]
+	}
+	return logits, nil
+}
+
 // knownRows lists the checked rows and as many labeled ones, which would otherwise outweigh the positives that labeling missed.
 func knownRows(data *sample.Sample, seed int) []int {
 	checked, rng := data.CheckedRows(), sample.Rand(seed, "known rows")
 	labeled, _ := data.RowsByLabel()
 	some := func(rows []int, n int) []int { return vec.Pick(rows, rng.Perm(len(rows))[:min(n, len(rows))]) }
-	checked = some(checked, sampledRows/2)
+	checked = some(checked, kernelRows/2)
 	return slices.Sorted(slices.Values(slices.Concat(checked, some(labeled, len(checked)))))
 }
 

@@ -3,6 +3,7 @@ package boost
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -38,9 +39,10 @@ func Numbers(values []float64, bins int) Column {
 	for i := copy(padded[:], c.marks); i < len(padded); i++ {
 		padded[i] = math.Inf(1)
 	}
+	first := uint8(int(1) << bits.Len(uint(len(c.marks)-1)) >> 1)
 	for row, v := range values {
 		bin := uint8(0)
-		for step := uint8(128); step > 0; step >>= 1 {
+		for step := first; step > 0; step >>= 1 {
 			bin += step & -oneIf(padded[bin+step-1] < v) // no branch, since none could be predicted
 		}
 		if c.bins[row] = bin; math.IsNaN(v) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pukit-go/pukit/internal/numeric"
 	"github.com/pukit-go/pukit/internal/parallel"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // Settings are the hyperparameters. All must be set.
@@ -29,6 +30,16 @@ type Problem struct {
 	Rows    []int     // to train on
 	Targets []float64 // from 0 to 1, for every row of the columns
 	Weights []float64 // likewise; nil means 1
+}
+
+// Only copies some rows side by side, so that passes over them stay in the cache.
+func (p Problem) Only(rows []int32) Problem {
+	slices.Sort(rows)
+	picked := vec.Map(rows, func(row int32) int { return int(row) })
+	return Problem{Rows: vec.Span(0, len(rows)), Targets: vec.Pick(p.Targets, picked), Weights: vec.Pick(p.Weights, picked), Columns: vec.Map(p.Columns, func(c Column) Column {
+		c.bins = vec.Pick(c.bins, picked)
+		return c
+	})}
 }
 
 // Fit gives the same ensemble on any number of cores.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/pukit-go/pukit/internal/parallel"
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // An Ensemble gives a row the logit Bias plus the value of its leaf in each tree.
@@ -69,9 +70,11 @@ func (n *Node) child(v float64) int32 {
 	return n.Left + 1 - int32(oneIf(left))
 }
 
+// block is how many rows go down a tree together.
+const block = 4096
+
 // Sums is Logit for every row of some columns. It sends blocks of rows down each tree together, which takes no branch for each.
 func (e Ensemble) Sums(columns [][]float64) []float64 {
-	const block = 2048
 	sums := slices.Repeat([]float64{e.Bias}, len(columns[0]))
 	parallel.For((len(sums)+block-1)/block, func(b int) {
 		w := walk{columns: columns, sums: sums, scratch: make([]int32, block)}
@@ -120,24 +123,37 @@ func (w *walk) descend(node int32, rows []int32) {
 	w.descend(n.Left+1, rows[l:])
 }
 
-// Logits scores some rows of the columns that the ensemble was trained on.
+// Logits is Sums for some rows of the columns that the ensemble was trained on.
 func (e Ensemble) Logits(columns []Column, rows []int) []float64 {
 	logits := slices.Repeat([]float64{e.Bias}, len(rows))
-	for _, tree := range e.Trees {
-		for i, row := range rows {
-			logits[i] += tree.At(columns, row)
+	places, scratch := make([]int32, min(block, len(rows))), make([]int32, min(block, len(rows))+1)
+	for from := 0; from < len(rows); from += block {
+		part := rows[from:min(from+block, len(rows))]
+		bins := make([][]uint8, len(columns)) // of the part, gathered when first needed
+		var descend func(tree Tree, node int32, places []int32)
+		descend = func(tree Tree, node int32, places []int32) {
+			n := &tree[node]
+			if n.Left == 0 || len(places) == 0 {
+				for _, place := range places {
+					logits[from+int(place)] += n.Value
+				}
+				return
+			}
+			if bins[n.Column] == nil {
+				bins[n.Column] = vec.Pick(columns[n.Column].bins, part)
+			}
+			left, right := partition(places, scratch, bins[n.Column], n.goesLeft)
+			descend(tree, n.Left, left)
+			descend(tree, n.Left+1, right)
+		}
+		for _, tree := range e.Trees {
+			for i := range part {
+				places[i] = int32(i)
+			}
+			descend(tree, 0, places[:len(part)])
 		}
 	}
 	return logits
-}
-
-// At gives the value of the leaf of one of the rows that the tree was grown among.
-func (t Tree) At(columns []Column, row int) float64 {
-	node := &t[0]
-	for node.Left != 0 {
-		node = &t[node.Left+1-node.goesLeft.has(columns[node.Column].bins[row])]
-	}
-	return node.Value
 }
 
 // Check reports whether every walk down a tree ends in a leaf, for rows of that many columns.

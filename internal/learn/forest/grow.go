@@ -3,6 +3,9 @@ package forest
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
+
+	"github.com/pukit-go/pukit/internal/vec"
 )
 
 // A Problem is the data and the settings that all trees of a forest share.
@@ -41,7 +44,7 @@ func (p Problem) risk(t tally) float64 {
 
 // Grow grows one tree on the given rows.
 func (p Problem) Grow(rows []int, rng *rand.Rand) Tree {
-	g := grower{Problem: p, rng: rng, order: rng.Perm(len(p.Columns)), values: make([]float64, len(rows))}
+	g := grower{Problem: p, rng: rng, order: rng.Perm(len(p.Columns)), values: make([]float64, len(rows)), scratch: make([]int, len(rows))}
 	var labeled, unlabeled []int
 	for _, row := range rows {
 		if p.Labels[row] {
@@ -56,10 +59,12 @@ func (p Problem) Grow(rows []int, rng *rand.Rand) Tree {
 
 type grower struct {
 	Problem
-	rng    *rand.Rand
-	order  []int     // of the columns, shuffled as they are drawn
-	values []float64 // of one column in one node
-	tree   Tree
+	rng     *rand.Rand
+	order   []int     // of the columns, shuffled as they are drawn
+	values  []float64 // of one column in one node
+	scratch []int
+	near    [][]float64 // room for the columns of one subtree
+	tree    Tree
 }
 
 func (g *grower) grow(labeled, unlabeled []int, depth int) {
@@ -69,15 +74,38 @@ func (g *grower) grow(labeled, unlabeled []int, depth int) {
 	if depth >= g.Depth || all.rows() < 2*g.LeafRows || g.risk(all) == 0 {
 		return
 	}
+	if all.rows()*len(g.Columns) <= nearValues && !g.isNear() && all.rows() > fewRows {
+		defer g.bringNear(labeled, unlabeled)()
+	}
 	column, threshold := g.bestSplit(labeled, unlabeled)
 	if column == leaf {
 		return
 	}
 	t.Columns[node], t.Values[node] = int32(column), threshold
-	l, u := partition(labeled, g.Columns[column], threshold), partition(unlabeled, g.Columns[column], threshold)
+	l, u := g.partition(labeled, g.Columns[column], threshold), g.partition(unlabeled, g.Columns[column], threshold)
 	g.grow(labeled[:l], unlabeled[:u], depth+1)
 	t.Uppers[node] = int32(len(t.Columns))
 	g.grow(labeled[l:], unlabeled[u:], depth+1)
+}
+
+// A subtree's rows lie scattered over memory. Once they fit in a core's cache, a copy repays its cost, unless they are very few.
+const nearValues, fewRows = 1 << 16, 64
+
+func (g *grower) isNear() bool { return g.near != nil && &g.Columns[0] == &g.near[0] }
+
+// bringNear copies the rows side by side and numbers them anew. It returns a function that goes back to all the rows.
+func (g *grower) bringNear(labeled, unlabeled []int) func() {
+	all := g.Columns
+	if g.near == nil {
+		g.near = slices.Collect(slices.Chunk(make([]float64, nearValues/len(all)*len(all)), nearValues/len(all)))
+	}
+	for j, column := range all {
+		gather(g.near[j], column, labeled, unlabeled)
+	}
+	copy(labeled, vec.Span(0, len(labeled)))
+	copy(unlabeled, vec.Span(len(labeled), len(labeled)+len(unlabeled)))
+	g.Columns = g.near
+	return func() { g.Columns = all }
 }
 
 // bestSplit draws columns that vary among the rows, and thresholds within their range. It returns leaf if none will do.
@@ -125,20 +153,25 @@ func gather(values, column []float64, groups ...[]int) (low, high float64) {
 
 func atMost(values []float64, cut float64) (n int) {
 	for _, v := range values {
-		if v <= cut {
-			n++
-		}
+		n += oneIf(v <= cut)
 	}
 	return n
 }
 
-// partition moves the rows at or below the threshold to the front, and counts them.
-func partition(rows []int, column []float64, threshold float64) (n int) {
-	for i, row := range rows {
-		if column[row] <= threshold {
-			rows[i], rows[n] = rows[n], row
-			n++
-		}
+// oneIf compiles to no branch, which a random cut would mispredict.
+func oneIf(condition bool) (n int) {
+	if condition {
+		n = 1
 	}
+	return n
+}
+
+// partition moves the rows at or below the threshold to the front, and counts them. Both sides keep their order, so that passes run forward through memory.
+func (g *grower) partition(rows []int, column []float64, threshold float64) (n int) {
+	for i, row := range rows {
+		rows[n], g.scratch[i-n] = row, row
+		n += oneIf(column[row] <= threshold)
+	}
+	copy(rows[n:], g.scratch)
 	return n
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
+	"sync/atomic"
 
 	"github.com/pukit-go/pukit/internal/learn"
 	"github.com/pukit-go/pukit/internal/learn/boost"
@@ -25,6 +27,10 @@ type Table struct {
 
 // NewTable bins the job's features.
 func NewTable(job learn.Job) Table {
+	bins := 127
+	if len(job.Data.Features) > 1000 { // sorting for finer ones would cost more than the trees
+		bins = 7
+	}
 	t := Table{job, make([]boost.Column, len(job.Data.Features))}
 	parallel.For(len(t.columns), func(j int) {
 		switch f := job.Data.Features[j]; {
@@ -33,22 +39,35 @@ func NewTable(job learn.Job) Table {
 		case f.Basis != nil:
 			t.columns[j] = boost.Categories(f.Values, len(f.Basis.Vectors))
 		default:
-			t.columns[j] = boost.Numbers(f.Values, 127)
+			t.columns[j] = boost.Numbers(f.Values, bins)
 		}
 	})
 	return t
 }
+
+// MostRows bounds what one fold's boosted trees see.
+const MostRows = 120_000
 
 // Boosted fits boosted trees to the labels, without each fold in turn.
 func (t Table) Boosted() (learn.HeldOut, error) {
 	const mostColumns = 200 // for each tree
 	settings := boost.Settings{Trees: 80, Leaves: 8, LeafRows: 20, Rate: 0.06, Penalty: 5, RowShare: 0.7, ColumnShare: min(0.5, mostColumns/float64(len(t.columns)))}
 	data := t.job.Data
+	if more := float64(data.Labeled()) / 2000; more > 1 { // more labels bear larger trees
+		settings.Leaves, settings.Rate = int(8*min(more, 3)), 0.06*min(more, 2)
+	}
 	folds, targets := data.LabeledFolds(t.job.Seed), vec.Indicator(data.Labels)
 	fit := learn.HeldOut{Method: "Boosted trees", Members: make([]model.Member, sample.InnerFolds), Logits: make([]float64, data.Rows())}
 	err := parallel.Each(t.job.Context, sample.InnerFolds, func(fold int) error {
 		kept, heldOut := sample.Part(folds, fold)
-		e, err := boost.Fit(t.job.Context, boost.Problem{Columns: t.columns, Rows: kept, Targets: targets}, settings, sample.Rand(t.job.Seed, fmt.Sprint("boosted ", fold)))
+		rng := sample.Rand(t.job.Seed, fmt.Sprint("boosted ", fold))
+		p := boost.Problem{Columns: t.columns, Rows: kept, Targets: targets}
+		if len(kept) > MostRows { // it only shifts the logits that the labeled rows are thinned less
+			negatives, positives := t.byLabel(folds, fold)
+			positives = some(positives, MostRows/3, rng)
+			p = p.Only(slices.Concat(positives, some(negatives, MostRows-len(positives), rng)))
+		}
+		e, err := boost.Fit(t.job.Context, p, settings, rng)
 		fit.Members[fold].Scorer = Scorer{Ensemble: e, Inputs: len(t.columns)}
 		for i, logit := range e.Logits(t.columns, heldOut) {
 			fit.Logits[heldOut[i]] = logit
@@ -74,25 +93,22 @@ func (t Table) forest(method string, deep boost.Deep) (learn.HeldOut, error) {
 	const trees, parts, mostLabeled = 120, 3, 1000
 	data, scorer := t.job.Data, Scorer{Ensemble: boost.Ensemble{Trees: make([]boost.Tree, trees)}, Inputs: len(t.columns), Votes: true}
 	deep.Columns, deep.Tried = t.columns, int(math.Ceil(math.Sqrt(float64(len(t.columns)))))
-	deal, sums := data.Dealer(parts), make([][]float32, trees/parts)
-	err := parallel.Each(t.job.Context, len(sums), func(round int) error {
+	// Whole numbers add up alike in any order.
+	const unit = 1 << 20
+	deal, sums := data.Dealer(parts), make([]atomic.Int32, data.Rows())
+	err := parallel.Each(t.job.Context, trees/parts, func(round int) error {
 		rng := sample.Rand(t.job.Seed, fmt.Sprint(method, round))
 		folds, grown := deal(rng), scorer.Trees[parts*round:][:parts]
 		for part := range grown {
-			var negatives, positives []int32
-			for row, fold := range folds {
-				if fold != part && data.Labels[row] {
-					positives = append(positives, int32(row))
-				} else if fold != part {
-					negatives = append(negatives, int32(row))
-				}
-			}
+			negatives, positives := t.byLabel(folds, part)
 			positives = some(positives, mostLabeled, rng)
 			grown[part] = deep.Grow(some(negatives, max(len(positives), 1), rng), positives, rng)
 		}
-		sums[round] = make([]float32, len(folds))
-		for row, fold := range folds {
-			sums[round][row] = float32(grown[fold].At(t.columns, row))
+		for part, tree := range grown {
+			_, heldOut := sample.Part(folds, part)
+			for i, share := range (boost.Ensemble{Trees: []boost.Tree{tree}}).Logits(t.columns, heldOut) {
+				sums[heldOut[i]].Add(int32(share * unit))
+			}
 		}
 		return nil
 	})
@@ -101,13 +117,22 @@ func (t Table) forest(method string, deep boost.Deep) (learn.HeldOut, error) {
 	}
 	fit := learn.HeldOut{Method: method, Members: []model.Member{{Scorer: scorer}}, Logits: make([]float64, data.Rows())}
 	for row := range fit.Logits {
-		sum := 0.0
-		for _, shares := range sums {
-			sum += float64(shares[row])
-		}
-		fit.Logits[row] = numeric.Logit(softened(sum / float64(len(sums))))
+		fit.Logits[row] = numeric.Logit(softened(float64(sums[row].Load()) / unit / (trees / parts)))
 	}
 	return fit, nil
+}
+
+// byLabel lists the rows outside a fold.
+func (t Table) byLabel(folds []int, without int) (unlabeled, labeled []int32) {
+	unlabeled = make([]int32, 0, len(folds))
+	for row, fold := range folds {
+		if fold != without && t.job.Data.Labels[row] {
+			labeled = append(labeled, int32(row))
+		} else if fold != without {
+			unlabeled = append(unlabeled, int32(row))
+		}
+	}
+	return unlabeled, labeled
 }
 
 // some draws n of the rows, or takes all if there are no more.

@@ -16,7 +16,6 @@ import (
 	"github.com/pukit-go/pukit/internal/infer/threshold"
 	"github.com/pukit-go/pukit/internal/labeling"
 	"github.com/pukit-go/pukit/internal/learn"
-	"github.com/pukit-go/pukit/internal/parallel"
 	"github.com/pukit-go/pukit/internal/sample"
 	"github.com/pukit-go/pukit/internal/settings"
 	"github.com/pukit-go/pukit/internal/study"
@@ -52,10 +51,12 @@ func (s Sweep) Run(data *sample.Sample, o fit.Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The key leaves out the estimated prior, whose last digits differ between processors. A seed is part of each recipe.
+	shared := fit.Options{NoCache: o.NoCache}.Key("sweep", data, s.Test, s.JudgingPrior, plan.number(), len(plan.axes) > 0, plan.estimateSeed())
 	if err := plan.settlePrior(); err != nil {
 		return nil, err
 	}
-	if err := plan.run(plan.loadFinished()); err != nil {
+	if err := plan.run(plan.loadFinished(shared)); err != nil {
 		return nil, err
 	}
 	result := plan.result()
@@ -216,6 +217,14 @@ func (p *plan) keepShard() {
 	p.runs = slices.DeleteFunc(p.runs, func(r planned) bool { return !kept[r.fit] })
 }
 
+// estimateSeed is the seed behind the estimate under which fits are judged, if they are.
+func (p *plan) estimateSeed() int {
+	if p.heldOutFrom().Classes != nil {
+		return 0
+	}
+	return p.options.Seed
+}
+
 // heldOutFrom is the data that the test rows come from.
 func (p *plan) heldOutFrom() *sample.Sample { return cmp.Or(p.Test, p.data) }
 
@@ -256,57 +265,6 @@ func (p *plan) firstLabels() (*sample.Sample, error) {
 	}
 	cooked, err := recipe{Seed: p.options.Seed, Split: p.Split, Labeling: p.Labeling}.cook(p.data, p.Test)
 	return cooked.Train, err
-}
-
-// loadFinished takes what it can from the cache, and returns the fits that are left.
-func (p *plan) loadFinished() (left []*fitting) {
-	// A seed is part of each recipe, and data is hashed once.
-	shared := fit.Options{NoCache: p.options.NoCache}.Key("sweep", p.data, p.Test, p.JudgingPrior, p.number(), len(p.axes) > 0)
-	for _, f := range p.fits {
-		f.key = cache.NewKey("run", shared, f.stage.recipe, f.learner, f.prior, f.priorFactor)
-		if stored, found := cache.Get[outcome](f.key); found {
-			f.outcome = &stored
-		} else {
-			f.stage.users++
-			left = append(left, f)
-		}
-	}
-	return left
-}
-
-func (p *plan) run(fits []*fitting) error {
-	if len(fits) == 0 {
-		return p.options.Context.Err()
-	}
-	var progress *display.Progress
-	if !p.options.Quiet {
-		progress = display.Start("Sweep", len(p.fits))
-		defer progress.Stop()
-	}
-	progress.SetPreview(func() display.View { return p.result().figure() })
-	done := len(p.fits) - len(fits)
-	err := parallel.Each(p.options.Context, len(fits), func(i int) error {
-		f := fits[i]
-		outcome, err := p.fitAndScore(f)
-		if err != nil {
-			outcome.Error = err.Error()
-		} else if !cache.Put(f.key, outcome) && p.Shards > 0 {
-			return errors.New("a shard's result cannot be stored; free some room in the cache's folder and run it again")
-		}
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		if f.stage.users--; f.stage.users == 0 {
-			f.stage.parts = parts{}
-		}
-		f.outcome = &outcome
-		done++
-		progress.Set(done, f.learner.Traits().Name)
-		return nil
-	})
-	if err == nil {
-		progress.Done()
-	}
-	return err
 }
 
 // methodNames tells learners of one name apart by the settings in which they differ, as in "DeepSPU (PMC off)".

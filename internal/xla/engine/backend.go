@@ -5,16 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/gomlx/go-xla/pkg/installer"
+	"github.com/gomlx/go-xla/pkg/pjrt"
 	"github.com/gomlx/gomlx/backends"
 	_ "github.com/gomlx/gomlx/backends/simplego" // registers the fallback
 	"github.com/gomlx/gomlx/backends/xla"
 
+	"github.com/pukit-go/pukit/internal/xla/compiled"
 	"github.com/pukit-go/pukit/internal/xla/plugin"
 )
 
@@ -31,7 +35,7 @@ var notices io.Writer = os.Stderr
 // A choice is a backend that is known to open.
 type choice struct {
 	config string // for GoMLX
-	pinned string // in its place, the path of the pinned plugin
+	cpu    string // in its place, the path of a CPU plugin
 	name   string
 }
 
@@ -85,31 +89,59 @@ func choose(ctx context.Context, asked string) (backends.Backend, choice, error)
 	return openNamed(ctx, Go)
 }
 
+// Unverified names the variable by which a user allows GoMLX's installer to run. Its download has no checksum.
+const Unverified = "PUKIT_UNVERIFIED_XLA"
+
 // openCPU prefers the pinned plugin, then one that GoMLX finds, then one that GoMLX installs.
-func openCPU(ctx context.Context, config string) (backends.Backend, choice, error) {
-	path, pinnedErr := plugin.Ensure(ctx, notices)
-	if pinnedErr == nil {
-		if err := preparePinned(path); err != nil {
+func openCPU(ctx context.Context, _ string) (backends.Backend, choice, error) {
+	path, err := plugin.Ensure(ctx, notices)
+	tuning := Tuning
+	switch {
+	case err == nil:
+		_ = compiled.Attach(path) // without the store, each process compiles for itself
+	case ctx.Err() != nil:
+		return nil, choice{}, ctx.Err()
+	default:
+		if path, err = otherCPU(err); err != nil {
 			return nil, choice{}, err
 		}
-		c := choice{pinned: path, name: CPU}
-		backend, err := c.open()
-		return backend, c, err
+		library, _ := os.ReadFile(path) // one that is linked in goes untuned
+		tuning = tuningFor(library)
 	}
-	if ctx.Err() != nil {
-		return nil, choice{}, ctx.Err()
+	if err := prepareCPU(tuning); err != nil {
+		return nil, choice{}, err
 	}
-	if backend, c, err := openNamed(ctx, config); err == nil {
-		return backend, c, nil
+	c := choice{cpu: path, name: CPU}
+	backend, err := c.open()
+	return backend, c, err
+}
+
+// otherCPU returns the path of GoMLX's plugin, given why the pinned one cannot be had.
+func otherCPU(pinnedErr error) (string, error) {
+	find := func() string {
+		found := pjrt.AvailablePlugins()
+		for _, name := range slices.Sorted(maps.Keys(found)) {
+			if strings.HasPrefix(name, "cpu") {
+				return found[name]
+			}
+		}
+		return ""
+	}
+	if path := find(); path != "" {
+		return path, nil
 	}
 	if _, off := os.LookupEnv(xla.NoAutoInstallEnv); off {
-		return nil, choice{}, pinnedErr
+		return "", pinnedErr
 	}
-	fmt.Fprintln(notices, "pukit: trying GoMLX's own installer for the XLA plugin")
-	if err := xla.AutoInstall(); err != nil {
-		return nil, choice{}, errors.Join(pinnedErr, err)
+	if os.Getenv(Unverified) != "1" {
+		return "", fmt.Errorf("%w; GoMLX can download its own plugin from GitHub, but has no checksum for it: set %s=1 once to allow that", pinnedErr, Unverified)
 	}
-	return openNamed(ctx, config)
+	fmt.Fprintln(notices, "pukit: downloading GoMLX's XLA plugin (once)")
+	err := installer.AutoInstall("", true, installer.Quiet) // any other level writes to standard output
+	if path := find(); path != "" {
+		return path, nil
+	}
+	return "", errors.Join(pinnedErr, err)
 }
 
 func openNamed(_ context.Context, config string) (backends.Backend, choice, error) {
@@ -130,8 +162,11 @@ func openNamed(_ context.Context, config string) (backends.Backend, choice, erro
 
 func (c choice) open() (backend backends.Backend, err error) {
 	defer recoverAs(&err, "opening the backend")
-	if c.pinned != "" {
-		return newPinned(c.pinned)
+	switch {
+	case c.cpu != "":
+		return newCPU(c.cpu)
+	case c.name == CUDA: // each worker has a client, and each would reserve three quarters of the GPU's memory
+		return xla.NewWithOptions(strings.TrimPrefix(c.config, "xla:"), pjrt.NamedValuesMap{"preallocate": false})
 	}
 	return backends.NewWithConfig(c.config)
 }

@@ -1,18 +1,18 @@
 package engine
 
 import (
+	"bytes"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/gomlx/go-xla/pkg/pjrt"
 	"github.com/gomlx/gomlx/backends"
 	"github.com/gomlx/gomlx/backends/xla"
-
-	"github.com/pukit-go/pukit/internal/xla/compiled"
 )
 
-// Tuning suits XLA to many small steps. An unknown flag aborts the process, so only the pinned plugin is given these.
+// Tuning suits XLA to many small steps. An unknown flag aborts the process, so another plugin than the pinned one gets only those that it knows.
 var Tuning = strings.Join([]string{
 	// Inner loops and matrix products become machine code made for their shapes, and not calls into a library.
 	// This holds for a product only if it contracts its left side's columns with its right side's rows.
@@ -31,11 +31,19 @@ var Tuning = strings.Join([]string{
 	"--xla_cpu_parallel_codegen_split_count=4",
 }, " ")
 
-// preparePinned sets what the pinned plugin reads from the environment. The user's own settings prevail.
-func preparePinned(path string) error {
+// tuningFor keeps the flags whose names stand in a plugin's library.
+func tuningFor(library []byte) string {
+	return strings.Join(slices.DeleteFunc(strings.Fields(Tuning), func(flag string) bool {
+		name, _, _ := strings.Cut(strings.TrimPrefix(flag, "--"), "=")
+		return !bytes.Contains(library, []byte("\x00"+name+"\x00"))
+	}), " ")
+}
+
+// prepareCPU sets what a plugin reads from the environment. The user's own settings prevail.
+func prepareCPU(tuning string) error {
 	var err error
-	if flags := os.Getenv("XLA_FLAGS"); !strings.HasPrefix(flags, Tuning) {
-		err = os.Setenv("XLA_FLAGS", strings.TrimSpace(Tuning+" "+flags))
+	if flags := os.Getenv("XLA_FLAGS"); !strings.HasPrefix(flags, tuning) {
+		err = os.Setenv("XLA_FLAGS", strings.TrimSpace(tuning+" "+flags))
 	}
 	for name, value := range map[string]string{
 		// Cores go to fits side by side: within one step, threads mostly wait for each other.
@@ -48,12 +56,11 @@ func preparePinned(path string) error {
 			err = errors.Join(err, os.Setenv(name, value))
 		}
 	}
-	_ = compiled.Attach(path) // without the store, each process compiles for itself
 	return err
 }
 
-// newPinned opens the pinned plugin with one device, and so with one thread that runs its calls in turn.
-func newPinned(path string) (backends.Backend, error) {
+// newCPU opens a plugin with one device, and so with one thread that runs its calls in turn.
+func newCPU(path string) (backends.Backend, error) {
 	backend, err := xla.NewWithOptions(path+",shared_buffers", pjrt.NamedValuesMap{"cpu_device_count": int64(1)})
 	if err != nil {
 		return nil, err

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pukit-go/pukit/pukit"
+)
+
+type sweepCommand struct {
+	logFlags
+	methods                        []string
+	priors, frequencies, strengths []float64
+	seeds, seed                    int
+	out                            string
+}
+
+func newSweepCommand() *cobra.Command {
+	var s sweepCommand
+	cmd := &cobra.Command{
+		Use:   "sweep FILE --label COL --out RESULTS",
+		Short: "Compare learners over seeds, priors or simulated labels",
+		Long: `Fit each method with each seed at each value of up to two axes, score it on held-out rows, and write a row for each fit.
+Finished fits are kept. Run in every task of a job array, with PUKIT_CACHE on a shared disk, it shares the fits between the tasks.`,
+		Example: `  pukit sweep pumps.csv --label reported --id pump --method auto,nnpu --priors 0.15,0.25,0.35 --out results.csv
+  pukit sweep beans.csv --truth class --method auto,mlr --frequencies 0.1,0.3 --seeds 10 --out results.csv`,
+		Args: exactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return s.run(cmd, args[0]) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&s.out, "out", "", "write the results to this `FILE`, which must be new or hold a sweep's (required)")
+	flags.StringSliceVar(&s.methods, "method", []string{"auto"}, "the learners' `NAMES`: "+methodNames())
+	flags.Float64SliceVar(&s.priors, "priors", nil, "an axis of assumed `PRIORS`")
+	flags.Float64SliceVar(&s.frequencies, "frequencies", nil, "an axis of label `FREQUENCIES`, simulated from --truth")
+	flags.Float64SliceVar(&s.strengths, "bias-strengths", nil, "an axis of `STRENGTHS` of selection bias, simulated from --truth")
+	flags.IntVar(&s.seeds, "seeds", 3, "how many seeds")
+	flags.IntVar(&s.seed, "seed", 0, "the first seed")
+	s.addTo(cmd)
+	cobra.CheckErr(cmd.MarkFlagRequired("out"))
+	return cmd
+}
+
+func (s *sweepCommand) sweep() (sweep pukit.Sweep, err error) {
+	sweep.Seeds = s.seeds
+	for _, name := range s.methods {
+		learner, err := learnerNamed(name)
+		if err != nil {
+			return sweep, err
+		}
+		sweep.Learners = append(sweep.Learners, learner)
+	}
+	var axes []pukit.Axis
+	for i, values := range [][]float64{s.priors, s.frequencies, s.strengths} {
+		if values != nil {
+			axes = append(axes, []func(...float64) pukit.Axis{pukit.Priors, pukit.LabelFrequencies, pukit.BiasStrengths}[i](values...))
+		}
+	}
+	if len(axes) > 2 {
+		return sweep, errors.New("--priors, --frequencies and --bias-strengths are three axes; give at most two")
+	}
+	axes = append(axes, pukit.Axis{}, pukit.Axis{})
+	sweep.Over, sweep.And = axes[0], axes[1]
+	return sweep, nil
+}
+
+func (s *sweepCommand) run(cmd *cobra.Command, path string) error {
+	sweep, err := s.sweep()
+	if err := cmp.Or(err, checkDestination(s.out, path), checkReplaces(s.out, "a sweep's results", "method", "seed", "predicted_share")); err != nil {
+		return err
+	}
+	data, err := s.load(path)
+	if err != nil {
+		return err
+	}
+	result, err := sweep.Run(data, pukit.Context(cmd.Context()), pukit.Seed(s.seed))
+	if err != nil {
+		return err
+	}
+	if err := pukit.WriteFile(s.out, result.Frame()); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "%v\n\nSaved as %s.\n", result, s.out)
+	return err
+}
