@@ -52,7 +52,7 @@ func judged(lines chart.Lines, evaluations []*pukit.Evaluation, curve func(*puki
 			s.Name = fmt.Sprintf("%s (model %d)", s.Name, i+1)
 		}
 		if low, _ := e.Interval(pukit.AUC); !math.IsNaN(low) {
-			s.Low, s.High, bands = column(2), column(3), " Bands are 95% intervals."
+			s.Low, s.High, bands = column(2), column(3), " Bands are 95% confidence intervals."
 		}
 		if len(e.Warnings()) > 0 {
 			doubted = " See the evaluation's warnings."
@@ -64,7 +64,7 @@ func judged(lines chart.Lines, evaluations []*pukit.Evaluation, curve func(*puki
 
 // basis says what metrics without true classes rest on.
 func basis(warnings []string, prior float64) string {
-	all, text := strings.Join(warnings, " "), "Assumes random labeling"
+	all, text := strings.Join(warnings, " "), "Assumes labels selected completely at random (SCAR)"
 	if strings.Contains(all, metric.InRuns) {
 		text = "Labels come in runs, so this assumes the classes that a chain infers"
 	}
@@ -81,7 +81,7 @@ func Importance(frame dataframe.DataFrame) *Figure {
 		return failf("the frame needs the columns feature, importance and sd, as pukit.Importance gives them: %w", err)
 	}
 	const most = 20
-	dots := chart.Dots{Title: "Importance", X: chart.Axis{Label: "loss in the measure when the column is shuffled"}, Marks: []chart.Mark{{Name: "no effect"}}}
+	dots := chart.Dots{Title: "Importance", X: chart.Axis{Label: "loss in the metric when the column is shuffled"}, Marks: []chart.Mark{{Name: "no effect"}}}
 	for i := range min(frame.Nrow(), most) {
 		value, sd := values.Elem(i).Float(), deviations.Elem(i).Float()
 		dots.Rows = append(dots.Rows, chart.Estimate{Name: features.Elem(i).String(), Value: value, Low: value - sd, High: value + sd, Style: chart.Nth(0)})

@@ -23,9 +23,9 @@ func TestFiguresOfEvaluations(t *testing.T) {
 	judged, cheap := pukit.Must(pukit.Evaluate{}.Of(model, clouds())), pukit.Must(pukit.Evaluate{Resamples: pukit.Off}.Of(model, clouds()))
 	importance := pukit.Must(pukit.Importance{}.Of(model, clouds()))
 	for want, f := range map[string]*plots.Figure{
-		"Bands are 95% intervals": plots.ROC(judged),
-		"MLR (model 2)":           plots.PrecisionRecall(judged, cheap),
-		"a prior of 0.5":          plots.Calibration(cheap),
+		"Bands are 95% confidence intervals": plots.ROC(judged),
+		"MLR (model 2)":                      plots.PrecisionRecall(judged, cheap),
+		"a prior of 0.5":                     plots.Calibration(cheap),
 		importance.Col("feature").Records()[0] + fmt.Sprintf(": %.4g", importance.Col("importance").Float()[0]): plots.Importance(importance),
 		"BBE: 0.4":            plots.PriorEstimates(pukit.PriorEstimate{Method: "BBE", Prior: 0.4, Low: 0.3, High: 0.5}),
 		"the same Prior":      plots.ROC(judged, pukit.Must(pukit.Evaluate{Prior: 0.6}.Of(model, clouds()))),

@@ -15,7 +15,7 @@ import (
 // Sensitivity draws how a sweep's scores move along its axis: a curve for each method with a band over the seeds, and on
 // an axis of priors the estimated and the true one. For two axes it draws a heat map for each method.
 //
-// Each measure gets a panel. With none given it shows balanced accuracy or, where there are no true classes, AUC. Without
+// Each metric gets a panel. With none given it shows balanced accuracy or, where there are no true classes, AUC. Without
 // true classes it adds the share of rows that is called positive. For any other column of the sweep's frame, use [Curves].
 func Sensitivity(sweep *pukit.SweepResult, measures ...pukit.Measure) *Figure {
 	s := readSweep(sweep, measures)
@@ -57,7 +57,7 @@ func Sensitivity(sweep *pukit.SweepResult, measures ...pukit.Measure) *Figure {
 }
 
 // Methods compares a sweep's methods: a dot for each seed, and their mean with one standard deviation.
-// Each value of an axis gets a panel. The measures are chosen as for [Sensitivity].
+// Each value of an axis gets a panel. The metrics are chosen as for [Sensitivity].
 func Methods(sweep *pukit.SweepResult, measures ...pukit.Measure) *Figure {
 	s := readSweep(sweep, measures)
 	if len(s.axes) == 2 {

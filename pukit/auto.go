@@ -4,17 +4,14 @@ import (
 	"github.com/pukit-go/pukit/internal/learn/auto"
 )
 
-// Auto chooses a learner and the prior from the labels alone. The model's Method is the one that it chose, and its Reason says why.
+// Auto chooses a model and the prior from the labels alone. The model's Method is what it chose, and its Reason says why.
+//
+// For a table it averages MLR, MLR on a Gaussian kernel, boosted trees and two balanced forests, weighted by how well each predicts
+// held-out labels, and keeps MLR alone where that is as good. Its prior and threshold allow for selection bias, and it learns from
+// checked rows and known negatives. The threshold has the best F1 to be expected; [Model.WithThreshold] sets another.
 //
 // For one-sample sequences it infers the classes with the [LabelChain] or the [BoostedChain], whichever has the better held-out
-// evidence, and trains the boosted chain's classifier on them. If the order of the rows says nothing they are a table. For a table
-// it fits MLR's curve to
-// the held-out scores of a line, a Gaussian kernel, a forest and, if the boundary is curved, [NeuralMLR] and [DistPU], and keeps whichever best
-// predicts the held-out labels, or a blend of two. The line is kept unless it clearly loses. Details gives each one's held-out loss.
-//
-// A table's threshold has the best F1 to be expected, given that the labels may favour typical positives. Details gives the
-// "chance of bias". If that is clear, the prior and the probabilities allow for it too, and a warning says so.
-// [Model.WithThreshold] sets another threshold.
+// evidence, and trains the boosted chain's classifier on them. If the order of the rows says nothing they are a table.
 type Auto struct {
 	Prior float64 // 0 means that it is estimated
 }

@@ -20,7 +20,7 @@ import (
 
 // Compare scores fitted models on the same held-out data, each at its own threshold: against its true classes if it has them,
 // and otherwise from its labels, under the first model's prior as in [Evaluate]. The columns are method, one for each setting in which
-// the models differ (the seed, threshold and training data count too), prior, the measures and predicted_share.
+// the models differ (the seed, threshold and training data count too), prior, the metrics and predicted_share.
 func Compare(test *Data, models ...*Model) (dataframe.DataFrame, error) {
 	if len(models) == 0 {
 		return frames.Failed(errors.New("pukit: Compare needs at least one model"))

@@ -28,7 +28,7 @@ type Diagnosis struct {
 	Warnings  []string
 }
 
-// Diagnose checks whether labels look random, biased by the features or sequential, with no true classes.
+// Diagnose checks whether labels look selected completely at random (SCAR), show selection bias (SAR) or come in runs, with no true classes.
 // It costs about one fit of [Auto].
 // docs/evaluation.md gives each check's false alarms and power.
 func Diagnose(data *Data, options ...Option) (diagnosis Diagnosis, err error) {
@@ -71,11 +71,11 @@ func (d *Diagnosis) read(found bias.Findings, data *Data) {
 	case d.Sequential:
 		d.Verdict = "The labels come in runs, beyond what the classes' own runs explain."
 	case d.ByFeatures && found.Features.Chance == 0:
-		d.Verdict = "The labels seem to depend on the features."
+		d.Verdict = "The labels seem to depend on the features, which is selection bias."
 	case d.ByFeatures:
-		d.Verdict = "The labels seem to depend on the features, though classes that overlap can give the same sign."
+		d.Verdict = "The labels seem to depend on the features, which is selection bias, though classes that overlap can give the same sign."
 	case d.Random:
-		d.Verdict = "The labels look random: no check found a fault, though a mild bias would pass unseen."
+		d.Verdict = "The labels look selected completely at random (SCAR): no check found a fault, though a mild selection bias would pass unseen."
 	case checked:
 		d.Verdict = "The labels may depend on the features, but the data cannot settle it. Checking a few rows with Audit can."
 	case !bias.Testable(data.sample()):
@@ -99,18 +99,18 @@ func (d *Diagnosis) advise(data *Data) {
 	case fit.Ordered(data.sample()):
 		d.Learner, why = Auto{}, "it uses the order of the rows, learns how labels follow each other, and tries both a network and trees"
 	case d.ByFeatures:
-		d.Learner, why = NNPU{Prior: d.Prior.Prior}, "the prior makes it look beyond the kinds of positive that were labeled, where MLR would stop"
+		d.Learner, why = Auto{}, "its prior and threshold allow for selection bias"
 	case d.Random:
-		d.Learner, why = MLR{}, "it is quick and suits random labels; compare it with nnPU, which can follow a curved boundary"
+		d.Learner, why = MLR{}, "it is quick and suits SCAR; compare it with Auto, which can follow a non-linear boundary"
 	case data.Labeled() < bias.FewestLabels:
 		d.Learner, why = MLR{}, "so few labels allow only a linear model"
 	default:
-		d.Learner, why = NNPU{Prior: d.Prior.Prior}, "it can follow a curved boundary, and takes the prior that you give it"
+		d.Learner, why = Auto{}, "it can follow a non-linear boundary, and allows for selection bias"
 	}
 	d.Advice = fmt.Sprintf("Start with %s: %s. Start from a prior of %.2g, as %s estimates it.", d.Learner.Traits().Name, why, d.Prior.Prior, d.Prior.Method)
 	switch {
 	case d.ByFeatures:
-		d.Advice += " Biased labels tend to make estimates too low, so give the prior if you know it, and try higher ones."
+		d.Advice += " Selection bias tends to make estimates too low, so give the prior if you know it, or check a few rows with Audit."
 	case !d.Random && !d.Sequential:
 		d.Advice += " That is little more than a guess, so give the prior if you know it."
 	}

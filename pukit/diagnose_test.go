@@ -20,9 +20,9 @@ func TestDiagnose(t *testing.T) {
 	}{
 		"random":               {hidden(table, random), outcome{random: true, learner: "MLR"}},
 		"random, case-control": {hidden(table, random, pukit.Background{}), outcome{random: true, learner: "MLR"}},
-		"biased":               {hidden(table, biased), outcome{byFeatures: true, learner: "nnPU"}},
+		"biased":               {hidden(table, biased), outcome{byFeatures: true, learner: "Auto"}},
 		"few labels":           {hidden(table, pukit.AtRandom{Frequency: 0.005}), outcome{learner: "MLR"}},
-		"no signal":            {hidden(datasets.Gaussians{Gap: 0.01}, random), outcome{learner: "nnPU"}},
+		"no signal":            {hidden(datasets.Gaussians{Gap: 0.01}, random), outcome{learner: "Auto"}},
 		"classes in runs":      {hidden(ordered, random), outcome{random: true, learner: "Auto"}},
 		"all of them labeled":  {hidden(ordered, pukit.AtRandom{Frequency: 1}), outcome{random: true, learner: "Auto"}},
 		"labels in runs":       {hidden(ordered, pukit.Markov{Frequency: 0.3}), outcome{sequential: true, learner: "Auto"}},

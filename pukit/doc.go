@@ -16,9 +16,14 @@
 // Data and models never change once made, and may be shared between goroutines.
 package pukit
 
-// Must returns value, and panics if err is not nil. It is for notebooks, where a
-// top-level declaration that shares its err with another would erase it.
+import "github.com/pukit-go/pukit/internal/display"
+
+// Must returns value, and panics if err is not nil. It is for notebooks, where a top-level declaration that
+// shares its err with another would erase it. There the cell ends with the message and what to do, and no stack trace.
 func Must[T any](value T, err error) T {
+	if err != nil && display.InNotebook() {
+		err = display.NewCellError(err)
+	}
 	if err != nil {
 		panic(err)
 	}

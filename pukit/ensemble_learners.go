@@ -59,7 +59,7 @@ func traitsOver(name string, base Learner) Traits {
 
 // ExtraTrees is PU Extra Trees (Wilton et al. 2022): a forest whose splits are the best, by the non-negative PU risk with the
 // quadratic loss, of a few drawn at random. A row's probability is the share of the trees that call it positive. It assumes that
-// positives are labeled completely at random. It runs in plain Go on all cores, and reads each row alone, in sequences too.
+// labels are selected completely at random (SCAR). It runs in plain Go on all cores, and reads each row alone, in sequences too.
 type ExtraTrees struct {
 	Prior      float64 // 0 means that it is estimated
 	Trees      int     // 0 means 100

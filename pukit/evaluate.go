@@ -16,11 +16,11 @@ import (
 	"github.com/pukit-go/pukit/internal/vec"
 )
 
-// Evaluate judges a model on held-out data that has labels and no negatives, under either sampling scheme.
+// Evaluate estimates a model's metrics on held-out data that has labels and no negatives, under either sampling scheme.
 // It never reads true classes; [Model.Score] does.
 //
 // The intervals come from resampling rows of a table, whole sequences, or blocks of time where there are fewer
-// than ten sequences. They show the luck of the held-out sample, and take the prior and the model as fixed.
+// than ten sequences. They show the sampling noise of the held-out sample, and take the prior and the model as fixed.
 type Evaluate struct {
 	// Prior is the share of positives in the population. Give the same one for models that you compare.
 	// 0 means the model's own, or an estimate from the held-out rows if it has none.
@@ -35,13 +35,13 @@ func (e Evaluate) Of(model *Model, data *Data, options ...Option) (evaluation *E
 	return evaluationOf(study.Evaluate(model.inner(), data.sample(), e.Prior, e.Resamples, collect(options)))
 }
 
-// CrossValidate judges a learner on every row, each scored by a model that was fitted without it.
+// CrossValidate evaluates a learner on every row, each scored by a model that was fitted without it.
 //
 // Folds are stratified by label and keep sequences whole. With fewer sequences than folds, they are
-// cut into blocks of time. The held-out probabilities are pooled and then judged as by [Evaluate].
+// cut into blocks of time. The held-out probabilities are pooled and then evaluated as by [Evaluate].
 type CrossValidate struct {
 	Folds int // 0 means 5
-	// Prior is the one to judge under. A learner that needs a prior and has none is given it too.
+	// Prior is the one to evaluate under. A learner that needs a prior and has none is given it too.
 	// 0 means the learner's own if it has one, and otherwise one estimate from all the data.
 	Prior     float64
 	Threshold Threshold // the rule for each fold's model; the zero value leaves it its own
@@ -81,7 +81,7 @@ type Importance struct {
 }
 
 // Of returns a row for each of the model's columns, most important first: feature, importance (the mean
-// loss in the measure) and sd (over the shuffles). Give it data that the model was not trained on.
+// loss in the metric) and sd (over the shuffles). Give it data that the model was not trained on.
 func (im Importance) Of(model *Model, data *Data, options ...Option) (frame dataframe.DataFrame, err error) {
 	defer func() { err = fit.Failure("measuring importance", recover(), err) }()
 	if err := im.By.check(); err != nil {

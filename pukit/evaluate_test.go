@@ -75,7 +75,7 @@ func TestPerfectClassifierHasPrecisionOne(t *testing.T) {
 	expectNear(t, "Lee-Liu", e.Value(pukit.LeeLiu), 2, 1e-9)
 	expectNear(t, "risk", e.Value(pukit.Risk), 0, 1e-6)
 	expectWarning(t, e.Warnings(), "trained on these very rows", true)
-	expectWarning(t, e.Warnings(), "random labeling", false)
+	expectWarning(t, e.Warnings(), "SCAR", false)
 
 	tooHigh := pukit.Must(pukit.Evaluate{Prior: 0.7}.Of(fitted(t, idealFor(12), data), data))
 	expectWarning(t, tooHigh.Warnings(), "the prior is too high", true)

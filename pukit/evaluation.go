@@ -17,7 +17,7 @@ import (
 )
 
 // An Evaluation is what [Evaluate] and [CrossValidate] return: every [Measure] and three curves,
-// each with a 95% interval. Where resampling was off, the intervals' limits are NaN.
+// each with a 95% confidence interval. Where resampling was off, the intervals' limits are NaN.
 type Evaluation struct{ found study.Evaluation }
 
 func evaluationOf(e *study.Evaluation, err error) (*Evaluation, error) {
@@ -49,19 +49,19 @@ func (e *Evaluation) estimate(m Measure) metric.Interval {
 	return e.found.Measures[m]
 }
 
-// Value returns the estimate of a measure.
+// Value returns the estimate of a metric.
 func (e *Evaluation) Value(m Measure) float64 { return e.estimate(m).Value }
 
-// Interval returns the 95% interval of a measure.
+// Interval returns the 95% confidence interval of a metric.
 func (e *Evaluation) Interval(m Measure) (low, high float64) {
 	estimate := e.estimate(m)
 	return estimate.Low, estimate.High
 }
 
-// Method returns the name of the learner that was judged.
+// Method returns the name of the learner that was evaluated.
 func (e *Evaluation) Method() string { return e.orEmpty().Method }
 
-// Prior returns the prior under which it was judged.
+// Prior returns the prior under which it was evaluated.
 func (e *Evaluation) Prior() float64 { return e.orEmpty().Prior.Value }
 
 // Degenerate reports whether the model calls nothing positive, or everything, give or take 1% of a class.
@@ -70,10 +70,10 @@ func (e *Evaluation) Degenerate() bool { return e.orEmpty().Degenerate() }
 // Probabilities returns each row's held-out probability.
 func (e *Evaluation) Probabilities() []float64 { return slices.Clone(e.orEmpty().Probabilities) }
 
-// Warnings lists reasons to doubt the measures, such as labels that do not look random.
+// Warnings lists reasons to doubt the metrics, such as signs of selection bias.
 func (e *Evaluation) Warnings() []string { return slices.Clone(e.orEmpty().Warnings) }
 
-// Frame returns a row for each measure, with the columns measure, value, low and high.
+// Frame returns a row for each metric, with the columns measure, value, low and high.
 func (e *Evaluation) Frame() dataframe.DataFrame {
 	if err := e.checkMade(); err != nil {
 		return dataframe.DataFrame{Err: err}
@@ -126,7 +126,7 @@ func (e *Evaluation) view() display.View {
 	if err := e.checkMade(); err != nil {
 		return display.Failed(err)
 	}
-	card := display.Card{Title: e.found.Method, Subtitle: "judged without negatives", Warnings: e.found.Warnings}
+	card := display.Card{Title: e.found.Method, Subtitle: "evaluated without negatives", Warnings: e.found.Warnings}
 	card.Add("data", "%s, %s labeled, %s", display.Plural(len(e.found.Probabilities), "row"), display.Count(e.found.Labeled), e.found.Scheme)
 	if e.found.Folds > 0 {
 		card.Add("held out", "in %d folds", e.found.Folds)
@@ -134,11 +134,11 @@ func (e *Evaluation) view() display.View {
 	card.Add("prior", "%.3g (%s)", e.found.Prior.Value, e.found.Prior.Origin())
 	all := e.found.Measures
 	columns := []display.Column{
-		display.Strings("measure", metric.Names(false)),
+		display.Strings("metric", metric.Names(false)),
 		display.Cells("value", len(all), true, func(i int) string { return fmt.Sprintf("%.3f", all[i].Value) }),
 	}
 	if e.found.Resamples > 0 {
-		columns = append(columns, display.Cells("95% interval", len(all), true, func(i int) string {
+		columns = append(columns, display.Cells("95% confidence interval", len(all), true, func(i int) string {
 			return fmt.Sprintf("%.3f to %.3f", all[i].Low, all[i].High)
 		}))
 	}

@@ -38,7 +38,7 @@ func ExampleFromFrame() {
 	//   Labeled    2 (40%), from column "reported"
 	//   Unlabeled  3
 	//   Sampling   one-sample: the unlabeled rows are what labeling left
-	//   Sequences  2 of 2 to 3 rows, from column "patient", ordered by "day"
+	//   Sequences  2, from column "patient", each 2 to 3 rows long, ordered by "day"
 	//
 	// feature  read as   values        missing
 	// weight   number    64 to 73            1

@@ -17,7 +17,7 @@ func (Logistic) Learn(job Job) (Result, error) { return job.run(linear.Plain) }
 
 // MLR is Modified Logistic Regression (Jaskie, Elkan and Spanias 2019). It fits P(labeled | x) = c·σ(w·x + w0), a logistic
 // curve that levels off at the label frequency c, and so learns the classifier and the prior together. It assumes that
-// positives are labeled completely at random and that the boundary is linear, and needs five labeled rows.
+// labels are selected completely at random (SCAR) and that the boundary is linear, and needs five labeled rows.
 //
 // By default the weights are found by L-BFGS under an L2 penalty, and both c and the penalty come from held-out rows.
 // The model gives Coefficients, and Details gives the intercept and the penalty.
@@ -50,7 +50,7 @@ type Ascent struct {
 }
 
 // ElkanNoto is the method of Elkan and Noto (2008). It fits logistic regression g to the labels, estimates the label
-// frequency c from g on held-out rows, and predicts min(1, g/c). It assumes that positives are labeled completely at random.
+// frequency c from g on held-out rows, and predicts min(1, g/c). It assumes that labels are selected completely at random (SCAR).
 //
 // Details gives all three estimates of c, as e1, e2 and e3. The coefficients are those of g, unless Weighted is set.
 type ElkanNoto struct {

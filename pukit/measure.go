@@ -8,7 +8,7 @@ import (
 	"github.com/pukit-go/pukit/internal/infer/metric"
 )
 
-// A Measure judges a model with no negatives and no true classes. Below, π is the prior, r is the share of labeled rows
+// A Measure is a metric that needs no negatives and no true classes. Below, π is the prior, r is the share of labeled rows
 // that the model calls positive, q is that share of the population, and f = (q − πr)/(1 − π) is the false positive rate.
 // All take the labeled rows as a fair sample of the positives. docs/evaluation.md says more.
 type Measure int
@@ -35,7 +35,7 @@ const (
 	CalibrationError Measure = metric.CalibrationError
 )
 
-// String returns the measure's name in frames, such as "balanced_accuracy".
+// String returns the metric's name in frames, such as "balanced_accuracy".
 func (m Measure) String() string {
 	if m.check() != nil {
 		return fmt.Sprintf("Measure(%d)", int(m))

@@ -192,7 +192,7 @@ func (m *Model) view() display.View {
 		}
 	}
 	if settings != nil {
-		card.Add("settings", "%s", strings.Join(settings, ", "))
+		card.Add("hyperparameters", "%s", strings.Join(settings, ", "))
 	}
 	if rows := model.FactsOf(r.Scorer).TrainingRows; rows > 0 {
 		card.Add("stores", "%s of the training data, as its kernel's landmarks; mind that before you share it", display.Plural(rows, "row"))

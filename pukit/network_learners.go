@@ -8,7 +8,7 @@ import (
 	"github.com/pukit-go/pukit/pukit/risk"
 )
 
-// PN is ordinary training: it takes every unlabeled row as negative. It is the baseline that PU learning mends.
+// PN is ordinary training: it takes every unlabeled row as negative. It is the baseline that PU learning fixes.
 type PN struct {
 	Training
 }
@@ -32,7 +32,7 @@ func (Oracle) Traits() Traits { return Traits{Name: "Oracle", readsClasses: true
 func (l Oracle) Learn(job Job) (Result, error) { return job.run(network.Training(l.Training).Oracle) }
 
 // UPU minimises the unbiased PU risk (du Plessis et al. 2015) with the log loss. It assumes that positives
-// are labeled completely at random. The risk has no lower bound, so a flexible network overfits: prefer [NNPU].
+// are selected completely at random (SCAR). The risk has no lower bound, so a flexible network overfits: prefer [NNPU].
 type UPU struct {
 	Prior float64 // 0 means that it is estimated
 	Training
@@ -47,7 +47,7 @@ func (l UPU) Learn(job Job) (Result, error) {
 }
 
 // NNPU minimises the non-negative PU risk (Kiryo et al. 2017) with the log loss.
-// It assumes that positives are labeled completely at random.
+// It assumes that labels are selected completely at random (SCAR).
 type NNPU struct {
 	Prior float64 // 0 means that it is estimated
 	// Balanced gives both classes the same weight, and uses the sigmoid loss. The model then aims at
@@ -112,10 +112,10 @@ func (l SAREM) Learn(job Job) (Result, error) {
 	return job.run(sarem.Learner{PropensityFeatures: l.PropensityFeatures, Training: network.Training(l.Training)}.Learn)
 }
 
-// NeuralMLR is [MLR] with a network in place of the line, so that its prior holds where the boundary is curved.
+// NeuralMLR is [MLR] with a network in place of the linear model, so that its prior holds where the boundary is non-linear.
 // Five networks each leave out a fifth of the rows. They are trained in rounds with the label frequency held, and after each
 // round the frequency is fitted to the held-out scores. The model is their mean at the round with the best held-out likelihood.
-// It assumes that positives are labeled completely at random, and needs five labeled rows.
+// It assumes that labels are selected completely at random (SCAR), and needs five labeled rows.
 type NeuralMLR struct {
 	Prior float64 // 0 means that it is estimated
 	// Training is for one network and one round: on tables Steps defaults to 100, Batch to 256 and LearningRate to 0.03.
@@ -137,7 +137,7 @@ func (l NeuralMLR) EstimatePrior(job Job) (PriorEstimate, error) {
 }
 
 // VPU is variational PU learning (Chen et al. 2020); see [risk.VPU]. It needs no prior: it learns the probability up to a factor,
-// and scales it so that the likeliest training row gets 1. It assumes that positives are labeled completely at random, and that
+// and scales it so that the likeliest training row gets 1. It assumes that labels are selected completely at random (SCAR), and that
 // some rows are surely positive. The model has no prior: see [Model.Prior]. On tables WeightDecay defaults to 0.01.
 type VPU struct {
 	Mixup float64 // the weight of the consistency term: 3, or Off
@@ -153,7 +153,7 @@ func (l VPU) Learn(job Job) (Result, error) {
 }
 
 // DistPU makes the predicted share of positives match the prior, and keeps that from being met by indecision (Zhao et al. 2022);
-// see [risk.DistPU]. It assumes that positives are labeled completely at random. Its probabilities are only scores.
+// see [risk.DistPU]. It assumes that labels are selected completely at random (SCAR). Its probabilities are only scores.
 // On tables LearningRate defaults to 0.03 and WeightDecay to 0.001.
 type DistPU struct {
 	Prior        float64 // 0 means that it is estimated

@@ -48,7 +48,7 @@ func NewData(t Table) (*Data, error) {
 	for i, row := range t.Rows {
 		for j, v := range row {
 			if math.IsNaN(v) && !t.NaNIsMissing {
-				return nil, fmt.Errorf("pukit: row %d, column %q is NaN; mend it, or set NaNIsMissing to have it filled", i+1, d.Features[j].Name)
+				return nil, fmt.Errorf("pukit: row %d, column %q is NaN; fix it, or set NaNIsMissing to have it filled", i+1, d.Features[j].Name)
 			}
 			d.Features[j].Values[i] = v
 		}

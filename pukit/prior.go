@@ -12,7 +12,7 @@ import (
 )
 
 // A PriorEstimator estimates the share of positives in the population. [MLR], [BBE], [TIcE] and [ElkanNoto]
-// assume that positives are labeled completely at random; [LabelChain] allows labels that come in runs.
+// assume that labels are selected completely at random (SCAR); [LabelChain] allows labels that come in runs.
 // All assume that some region of the features holds only positives. [Bootstrap] adds an interval to any.
 //
 // Pass one to [EstimatePrior], which prepares the job and fills in the label frequency.
@@ -55,7 +55,7 @@ func (e PriorEstimate) view() display.View {
 	card := display.Card{Title: "Prior", Subtitle: "estimated by " + e.Method, Warnings: e.Warnings}
 	card.Add("prior", "%.3g", e.Prior)
 	if e.confidence {
-		card.Add("95% interval", "%.3g to %.3g", e.Low, e.High)
+		card.Add("95% confidence interval", "%.3g to %.3g", e.Low, e.High)
 	} else if e.High > 0 {
 		card.Add("range", "%.2g to %.2g", e.Low, e.High)
 	}
@@ -93,9 +93,9 @@ func (TIcE) EstimatePrior(job Job) (PriorEstimate, error) {
 	return estimateOf(prior.FromTIcE(job.Context, job.Data.sample(), job.Seed))
 }
 
-// Bootstrap adds a 95% interval to another estimator's prior, by running it again on resampled data: rows of
+// Bootstrap adds a 95% confidence interval to another estimator's prior, by running it again on resampled data: rows of
 // a table, whole sequences, or blocks of time where there are fewer than ten sequences.
-// The interval shows the luck of the sample. It does not cover the estimator's bias.
+// The interval shows the sampling noise of the sample. It does not cover the estimator's bias.
 type Bootstrap struct {
 	Estimator PriorEstimator // nil means the default of EstimatePrior
 	Resamples int            // 0 means 100

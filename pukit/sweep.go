@@ -31,7 +31,7 @@ type Sweep struct {
 
 	// TruePrior gives each learner whose Prior is 0 the true prior of its training part.
 	TruePrior bool
-	// JudgingPrior is the one prior under which all fits are judged where there are no true classes. 0 means an estimate.
+	// JudgingPrior is the one prior under which all fits are evaluated where there are no true classes. 0 means an estimate.
 	JudgingPrior float64
 	// Threshold is the rule or number at which fits are scored. The zero value leaves each model its own.
 	Threshold Threshold
@@ -123,7 +123,7 @@ func (r *SweepResult) Frame() dataframe.DataFrame { return r.inner().Frame() }
 func (r *SweepResult) Changes() (dataframe.DataFrame, error) { return r.inner().Changes() }
 
 // Paired compares each other method with the baseline, seed by seed, at each point of the axes. The columns are method,
-// the axes, difference (the mean of the method's measure minus the baseline's), low and high (its 95% interval by
+// the axes, difference (the mean of the method's metric minus the baseline's), low and high (its 95% confidence interval by
 // Student's t), wins (seeds on which the method is better) and pairs.
 //
 // Seeds resplit one data set, so the interval speaks of this data and not of the next.

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strconv"
 	"sync"
 	"testing"
@@ -35,34 +36,16 @@ func TestSweepProcess(t *testing.T) {
 	swept(t, sweep, cloudData(true))
 }
 
-// tallied leaves a file for each of its fits.
-type tallied struct {
-	Dir   string
-	Prior float64
-}
-
-func (l tallied) Traits() pukit.Traits { return pukit.Traits{Name: "tallied", Prior: l.Prior} }
-
-func (l tallied) Learn(job pukit.Job) (pukit.Result, error) {
-	_ = pukit.Must(os.CreateTemp(l.Dir, "")).Close()
-	time.Sleep(20 * time.Millisecond)
-	return pukit.MLR{}.Learn(job)
-}
-
+// A fit that was made twice would have two different times.
 func TestSweepsThatRunAtOnceFitNothingTwice(t *testing.T) {
 	useCache(t)
-	learner, data := tallied{Dir: t.TempDir()}, cloudData(false)
-	sweep := pukit.Sweep{Learners: []pukit.Learner{learner}, Over: pukit.Priors(0.3, 0.4, 0.5, 0.6), Seeds: 4}
 	var tasks sync.WaitGroup
-	for range 3 {
-		tasks.Go(func() {
-			if rows := pukit.Must(sweep.Run(data)).Frame().Nrow(); rows != 16 {
-				t.Errorf("a task got %d of the 16 results", rows)
-			}
-		})
+	var times [3][]float64
+	for i := range times {
+		tasks.Go(func() { times[i] = pukit.Must(longSweep(3).Run(cloudData(false))).Frame().Col("seconds").Float() })
 	}
-	if tasks.Wait(); len(pukit.Must(os.ReadDir(learner.Dir))) != 16 {
-		t.Errorf("16 results took %d fits", len(pukit.Must(os.ReadDir(learner.Dir))))
+	if tasks.Wait(); len(times[0]) != 24 || !slices.Equal(times[0], times[1]) || !slices.Equal(times[0], times[2]) {
+		t.Errorf("the fits took %v", times)
 	}
 }
 

@@ -16,10 +16,10 @@ import (
 	"github.com/pukit-go/pukit/internal/vec"
 )
 
-// Tune chooses among learners by cross-validation, with no true classes. All get the same folds and are judged
+// Tune chooses among learners by cross-validation, with no true classes. All get the same folds and are evaluated
 // under one prior. A learner that calls everything positive, or nothing, ranks below all others.
 //
-// It cannot choose the prior: the measures favour the learner whose prior is the one that they are judged under.
+// It cannot choose the prior: the metrics favour the learner whose prior is the one that they are evaluated under.
 type Tune struct {
 	Learners []Learner
 	By       Measure // the zero value is AUC
@@ -55,7 +55,7 @@ func (t Tune) Run(data *Data, options ...Option) (tuning *Tuning, err error) {
 }
 
 // Rank puts evaluations of the same data in order, best first and degenerate models last. Its columns are rank, method,
-// the measure with its low and high, degenerate, and the other measures. It refuses evaluations under different priors.
+// the metric with its low and high, degenerate, and the other metrics. It refuses evaluations under different priors.
 func Rank(by Measure, evaluations ...*Evaluation) (dataframe.DataFrame, error) {
 	if err := cmp.Or(by.check(), checkComparable(evaluations)); err != nil {
 		return dataframe.DataFrame{}, err
@@ -85,10 +85,10 @@ func checkComparable(evaluations []*Evaluation) error {
 		case e.checkMade() != nil:
 			return errNoEvaluation
 		case e.Prior() != first.Prior():
-			return fmt.Errorf("pukit: %s was judged under the prior %.4g and %s under %.4g, so their measures do not compare; give both the same Prior",
+			return fmt.Errorf("pukit: %s was evaluated under the prior %.4g and %s under %.4g, so their metrics do not compare; give both the same Prior",
 				first.Method(), first.Prior(), e.Method(), e.Prior())
 		case len(e.found.Probabilities) != len(first.found.Probabilities) || e.found.Labeled != first.found.Labeled:
-			return fmt.Errorf("pukit: %s was judged on %d rows with %d labeled and %s on %d with %d; judge both on the same data",
+			return fmt.Errorf("pukit: %s was evaluated on %d rows with %d labeled and %s on %d with %d; evaluate both on the same data",
 				first.Method(), len(first.found.Probabilities), first.found.Labeled, e.Method(), len(e.found.Probabilities), e.found.Labeled)
 		}
 	}

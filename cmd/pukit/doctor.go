@@ -10,7 +10,7 @@ import (
 func newDoctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
-		Short: "Show what is installed, where, and how to mend what is not",
+		Short: "Show what is installed, where, and how to fix what is not",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return setup.Doctor(cmd.Context(), source.Files, cmd.OutOrStdout())

@@ -44,7 +44,7 @@ func newFitCommand() *cobra.Command {
 	flags.BoolVar(&f.force, "force", false, "replace --out even if it is not a model")
 	flags.StringVar(&f.method, "method", "auto", "the learner's `NAME`: "+methodNames())
 	flags.Float64Var(&f.prior, "prior", 0, "the share `P` of positives in the population (default: estimated)")
-	flags.StringArrayVar(&f.settings, "set", nil, "a setting of the learner as `NAME=VALUE`, such as Steps=800 or Noise=off; may be repeated")
+	flags.StringArrayVar(&f.settings, "set", nil, "a hyperparameter of the learner as `NAME=VALUE`, such as Steps=800 or Noise=off; may be repeated")
 	f.threshold.addTo(cmd, "own, which is half unless the learner sets another")
 	flags.IntVar(&f.seed, "seed", 0, "fixes every random draw")
 	flags.BoolVar(&f.noCache, "no-cache", false, "train even if this fit is stored, and do not store it")

@@ -65,6 +65,8 @@ func newRootCommand() *cobra.Command {
 		newAuditCommand(),
 		newSweepCommand(),
 		newEventsCommand(),
+		newHandoutCommand(),
+		newMarkCommand(),
 		newDoctorCommand(), newPrepareCommand(),
 		newInstallKernelCommand(),
 		newUninstallCommand(),

@@ -36,7 +36,7 @@ func withSetting(learner pukit.Learner, setting string) (pukit.Learner, error) {
 	changed.Set(reflect.ValueOf(learner))
 	field := changed.FieldByNameFunc(func(field string) bool { return strings.EqualFold(field, name) })
 	if !field.CanSet() {
-		return nil, fmt.Errorf("--set %s: %s has no setting %q; its settings are: %s", setting, learner.Traits().Name, name, strings.Join(settingNames(learner), ", "))
+		return nil, fmt.Errorf("--set %s: %s has no hyperparameter %q; it has: %s", setting, learner.Traits().Name, name, strings.Join(settingNames(learner), ", "))
 	}
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.DisallowUnknownFields()

@@ -75,7 +75,7 @@ func (f *Figure) PDF() ([]byte, error) {
 	return render(f, func(w, h vg.Length) pdfCanvas { return pdfCanvas{vgpdf.New(w, h)} }, writeTo)
 }
 
-// pdfCanvas mends vgpdf, which darkens translucent colours and draws images upside down.
+// pdfCanvas fixes vgpdf, which darkens translucent colours and draws images upside down.
 type pdfCanvas struct{ *vgpdf.Canvas }
 
 // SetColor implements vg.Canvas.

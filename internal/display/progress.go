@@ -3,6 +3,8 @@ package display
 import (
 	"fmt"
 	"io"
+	"os"
+	"os/signal"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -30,6 +32,7 @@ type Progress struct {
 	mu          sync.Mutex
 	done, total int
 	note        string
+	kept        string // what becomes of the finished steps
 	draw        func() View
 	preview     bool
 	// The rate is measured from the first update, which leaves out compiling and cached work.
@@ -86,8 +89,14 @@ func (p *Progress) Set(done int, note string) {
 	})
 }
 
-// Resume counts the steps that an earlier run did. They say nothing of the rate.
-func (p *Progress) Resume(done int, note string) { p.locked(func() { p.done, p.note = done, note }) }
+// Resume is for work that keeps its finished steps, which are called by noun. It counts those of an earlier run, which say nothing of the rate.
+func (p *Progress) Resume(done int, noun string) {
+	p.locked(func() {
+		if p.done, p.kept = done, noun; done > 0 {
+			p.note = Plural(done, noun) + " kept from before"
+		}
+	})
+}
 
 // SetTotal changes the number of steps.
 func (p *Progress) SetTotal(total int) { p.locked(func() { p.total = total }) }
@@ -124,8 +133,7 @@ func (p *Progress) finish(outcome string) {
 		case p.screen.send == nil:
 			_, _ = io.WriteString(p.screen.err, eraseLine)
 		default:
-			text := fmt.Sprintf("%s: %s %s", p.title, outcome, Duration(time.Since(p.start)))
-			p.screen.show(View{Text: text, HTML: `<div ` + noMath + ` style="font-size:13px;` + quietStyle + `">` + escapeLines(text) + `</div>`}, p.bar.id)
+			p.showOutcome(outcome)
 			if p.preview {
 				p.screen.show(View{Text: " ", HTML: "<span></span>"}, p.figure.id)
 			} else {
@@ -135,8 +143,39 @@ func (p *Progress) finish(outcome string) {
 	})
 }
 
+func (p *Progress) showOutcome(outcome string) {
+	text := fmt.Sprintf("%s: %s %s", p.title, outcome, Duration(time.Since(p.start)))
+	p.locked(func() {
+		if p.kept != "" && p.done < p.total {
+			text += fmt.Sprintf(". It keeps the %s of %s that are finished: run it again to go on from there.", Plural(p.done, p.kept), Count(p.total))
+		}
+	})
+	p.screen.show(View{Text: text, HTML: `<div ` + noMath + ` style="font-size:13px;` + quietStyle + `">` + escapeLines(text) + `</div>`}, p.bar.id)
+}
+
+// onInterrupt lets a cell replace its bar before the interrupt takes its usual course. It returns a function that ends the watch.
+func (p *Progress) onInterrupt() func() {
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt)
+	go func() {
+		if _, interrupted := <-interrupts; interrupted {
+			p.finish("interrupted after")
+			if self, err := os.FindProcess(os.Getpid()); err == nil {
+				_ = self.Signal(os.Interrupt) // finish has ended the watch
+			}
+		}
+	}()
+	return func() {
+		signal.Stop(interrupts)
+		close(interrupts)
+	}
+}
+
 func (p *Progress) run() {
 	defer close(p.stopped)
+	if InNotebook() {
+		defer p.onInterrupt()()
+	}
 	var nextFigure time.Time
 	for wait := p.pace.quiet; ; wait = p.pace.bar {
 		select {

@@ -45,6 +45,21 @@ func Cells(name string, n int, alignRight bool, cell func(row int) string) Colum
 	return Column{name, n, alignRight, func(rows []int) []string { return pick(rows, cell) }}
 }
 
+// Blank returns the column with some cells left empty.
+func (c Column) Blank(where func(row int) bool) Column {
+	format := c.format
+	c.format = func(rows []int) []string {
+		cells := format(rows)
+		for i, row := range rows {
+			if where(row) {
+				cells[i] = ""
+			}
+		}
+		return cells
+	}
+	return c
+}
+
 func pick[T any](rows []int, at func(int) T) []T {
 	values := make([]T, len(rows))
 	for i, row := range rows {

@@ -91,7 +91,7 @@ func TestSavedLessons(t *testing.T) {
 				}
 				for _, call := range claimCall.FindAllStringSubmatch(l.claims[cell.ID], -1) {
 					if !strings.Contains(l.prose, call[1]) {
-						t.Errorf("the lesson no longer says %q: mend the claim", call[1])
+						t.Errorf("the lesson no longer says %q: fix the claim", call[1])
 					}
 				}
 			}

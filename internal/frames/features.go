@@ -126,5 +126,5 @@ func (s source) checkStray(c table.Column, cells []string, q table.Quantities) e
 	if len(strays) > 1 {
 		more = fmt.Sprintf(" (the first of %d such cells)", len(strays))
 	}
-	return fmt.Errorf("pukit: %s, among %d %s%s; mend or blank it, or list the column in Categories (--categories) or Ignore (--ignore)", s.cell(c, strays[0]), read, kind, more)
+	return fmt.Errorf("pukit: %s, among %d %s%s; fix or blank it, or list the column in Categories (--categories) or Ignore (--ignore)", s.cell(c, strays[0]), read, kind, more)
 }

@@ -3,6 +3,7 @@ package frames
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -88,7 +89,7 @@ func describeSequences(d *sample.Sample) string {
 	} else if d.Times != nil {
 		order = "ordered by time"
 	}
-	return fmt.Sprintf("%s of %s%s, %s", display.Count(len(d.Sequences)), lengths, fromColumn(d.Roles.Sequence), order)
+	return fmt.Sprintf("%s%s, each %s long, %s", display.Count(len(d.Sequences)), fromColumn(d.Roles.Sequence), lengths, order)
 }
 
 func featureTable(d *sample.Sample) display.Table {
@@ -138,16 +139,29 @@ func describeFeature(d *sample.Sample, f sample.Feature) (kind, values string) {
 // Table returns a sound frame as a table, to show alone or on a card.
 func Table(frame dataframe.DataFrame) display.Table {
 	var table display.Table
-	for _, name := range frame.Names() {
+	for _, name := range scoresFirst(frame.Names()) {
 		table.Columns = append(table.Columns, Shown(frame.Col(name)))
 	}
 	return table
 }
 
-// Shown returns a series as a column to show.
-func Shown(s series.Series) display.Column {
-	if s.Type() == series.Float {
-		return display.Floats(s.Name, s.Float())
+var score = regexp.MustCompile(`^(probability|class|propensity|posterior|row)(_\d+)?$`)
+
+// scoresFirst moves the columns that a model added, which a wide table would hide, to just after the first.
+func scoresFirst(names []string) []string {
+	for i := len(names) - 1; i > 0 && score.MatchString(names[i]); i-- {
+		if strings.HasPrefix(names[i], "probability") {
+			return slices.Concat(names[:1], names[i:], names[1:i])
+		}
 	}
-	return display.Cells(s.Name, s.Len(), s.Type() == series.Int, func(i int) string { return s.Elem(i).String() })
+	return names
+}
+
+// Shown returns a series as a column to show, with its missing values blank.
+func Shown(s series.Series) display.Column {
+	column := display.Cells(s.Name, s.Len(), s.Type() == series.Int, func(i int) string { return s.Elem(i).String() })
+	if s.Type() == series.Float {
+		column = display.Floats(s.Name, s.Float())
+	}
+	return column.Blank(func(row int) bool { return s.Elem(row).IsNA() })
 }

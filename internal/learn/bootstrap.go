@@ -15,7 +15,7 @@ import (
 // Bootstrap adds to an estimate its 95% confidence interval over resamples of the data.
 func Bootstrap(job Job, estimator Estimator, resamples int) (prior.Prior, error) {
 	if resamples < 10 {
-		return prior.Prior{}, fmt.Errorf("the setting Resamples is %d; an interval needs at least 10", resamples)
+		return prior.Prior{}, fmt.Errorf("the setting Resamples is %d; a confidence interval needs at least 10", resamples)
 	}
 	monitor := job.Monitor
 	monitor.Expect(resamples)
@@ -44,10 +44,10 @@ func Bootstrap(job Job, estimator Estimator, resamples int) (prior.Prior, error)
 	priors = slices.DeleteFunc(priors, math.IsNaN)
 	failed := resamples - len(priors)
 	if 2*failed > resamples {
-		return prior.Prior{}, fmt.Errorf("%s failed on %d of %d resamples; %d labeled rows are too few for an interval", estimate.By, failed, resamples, job.Data.Labeled())
+		return prior.Prior{}, fmt.Errorf("%s failed on %d of %d resamples; %d labeled rows are too few for a confidence interval", estimate.By, failed, resamples, job.Data.Labeled())
 	}
 	if failed > 0 {
-		estimate.Warnings = append(estimate.Warnings, fmt.Sprintf("%d of %d resamples could not be fitted, so the interval may be too narrow", failed, resamples))
+		estimate.Warnings = append(estimate.Warnings, fmt.Sprintf("%d of %d resamples could not be fitted, so the confidence interval may be too narrow", failed, resamples))
 	}
 	slices.Sort(priors)
 	estimate.Confidence = true

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 )
 
 // sealKey is where a generated notebook's metadata holds the checksum of its cells.
@@ -40,7 +39,7 @@ func IsAsGenerated(path string) bool {
 
 func seals(content []byte) (actual, recorded string) {
 	var notebook struct {
-		Cells    []struct{ Source json.RawMessage }
+		Cells    []struct{ Source text }
 		Metadata map[string]any
 	}
 	if json.Unmarshal(content, &notebook) != nil {
@@ -48,11 +47,7 @@ func seals(content []byte) (actual, recorded string) {
 	}
 	h := sha256.New()
 	for _, cell := range notebook.Cells {
-		lines := []string{""} // a source is one string, or a list of lines
-		if json.Unmarshal(cell.Source, &lines[0]) != nil && json.Unmarshal(cell.Source, &lines) != nil {
-			return "", ""
-		}
-		fmt.Fprintf(h, "%q", strings.Join(lines, ""))
+		fmt.Fprintf(h, "%q", cell.Source)
 	}
 	recorded, _ = notebook.Metadata[sealKey].(string)
 	return fmt.Sprintf("%.8x", h.Sum(nil)), recorded

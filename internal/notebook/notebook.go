@@ -15,8 +15,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/google/renameio/v2/maybe"
-
+	"github.com/pukit-go/pukit/internal/atomicfile"
 	"github.com/pukit-go/pukit/internal/install/home"
 	"github.com/pukit-go/pukit/internal/install/kernel"
 	"github.com/pukit-go/pukit/internal/install/setup"
@@ -151,10 +150,9 @@ func (r Runner) convert(ctx context.Context, script, path, out string, job map[s
 	return fmt.Errorf("%s: Jupyter failed (%w); pukit doctor may say why\n%s", path, errors.Join(err, readErr), output)
 }
 
-// save replaces path in one step, through a link if it is one.
 func save(path string, content []byte) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
+	if err := atomicfile.WriteBytes(path, content); err != nil {
+		return fmt.Errorf("%s cannot be written: %w", path, err)
 	}
-	return maybe.WriteFile(path, content, 0o644)
+	return nil
 }

@@ -141,7 +141,7 @@ func numbersOf(f Feature) ([]float64, error) {
 		bad = q.Unread[0]
 	}
 	if bad >= 0 {
-		return nil, fmt.Errorf("pukit: %s, but the model learned that column as numbers; mend or blank the cell", c.Describe(bad, RowName(bad)))
+		return nil, fmt.Errorf("pukit: %s, but the model learned that column as numbers; fix or blank the cell", c.Describe(bad, RowName(bad)))
 	}
 	return q.Values, nil
 }
@@ -234,7 +234,7 @@ func (s *Sample) CheckMagnitudes() error {
 	}
 	for _, f := range s.Features {
 		if row := slices.IndexFunc(f.Values, func(v float64) bool { return v > limit || v < -limit }); row >= 0 {
-			return fmt.Errorf("row %d, column %q is %v, too large to compute with; mend it or rescale the column", row+1, f.Name, f.Values[row])
+			return fmt.Errorf("row %d, column %q is %v, too large to compute with; fix it or rescale the column", row+1, f.Name, f.Values[row])
 		}
 	}
 	return nil

@@ -40,7 +40,7 @@ func planFor(m *model.Model, data *sample.Sample) (*audit.Plan, []float64, error
 func checkPlan(plan *audit.Plan, entries []audit.Entry) error {
 	if slices.ContainsFunc(entries, func(e audit.Entry) bool { return e.Ticket.Band > 0 && e.Ticket.Plan != plan.ID }) {
 		return errors.New("pukit: the sheet was drawn for another model, whose scores decided each row's chance of being drawn; give that model. " +
-			"To judge a model that learned from the answers, draw a new sheet for it")
+			"To evaluate a model that learned from the answers, draw a new sheet for it")
 	}
 	return nil
 }

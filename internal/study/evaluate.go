@@ -164,26 +164,26 @@ func (j judge) evaluate(method string, probabilities []float64, called []bool) (
 		e.warn("the model calls %.3g%% of the rows positive, so it tells nothing apart and ranks last; try another threshold, prior or learner", 100*report.Called)
 	}
 	if data.Labeled() < bias.FewestLabels {
-		e.warn("only %d rows are labeled, so every measure is rough; CrossValidate uses all the labels that you have", data.Labeled())
+		e.warn("only %d rows are labeled, so every metric is rough; CrossValidate uses all the labels that you have", data.Labeled())
 	}
 	if lost := j.resamples - report.Resamples; 20*lost > j.resamples {
-		e.warn("%d of %d resamples had no labeled row or no other, so the intervals may be too narrow", lost, j.resamples)
+		e.warn("%d of %d resamples had no labeled row or no other, so the confidence intervals may be too narrow", lost, j.resamples)
 	}
 	if report.FalseRate.High < 0 && data.Inferred == nil {
 		e.warn("the model calls %.3g of the rows positive, fewer than the %.3g that its recall and the prior imply: the prior is too high, or "+
-			"labeled positives are easier than the rest, against the random labeling that these measures assume", report.Called, j.prior.Value*report.Recall)
+			"labeled positives are easier than the rest, against the SCAR assumption of these metrics", report.Called, j.prior.Value*report.Recall)
 	}
 	if data.Inferred != nil {
 		return e, nil
 	}
 	if report.Measures[metric.AUC].Low >= 1 {
-		e.warn("the AUC of 1 is a ceiling and no measurement: labeled rows rank higher than random labeling and a prior of %.2g allow, so every metric flatters", j.prior.Value)
+		e.warn("the AUC of 1 is a ceiling and no measurement: labeled rows rank higher than SCAR and a prior of %.2g allow, so every metric flatters", j.prior.Value)
 	}
 	if runs := j.findings.Runs; runs.Alarm {
-		e.warn("every measure assumes random labeling, but these labels come in runs: %s. The measures hold only if labeled runs look like the other positives", runs.Evidence)
+		e.warn("every metric assumes labels selected completely at random (SCAR), but these labels come in runs: %s. The metrics hold only if labeled runs look like the other positives", runs.Evidence)
 	}
 	if features := j.findings.Features; features.Alarm {
-		e.warn("every measure assumes random labeling, but these labels seem to depend on the features: %s. Recall, and all that follows from it, may be too high", features.Evidence)
+		e.warn("every metric assumes labels selected completely at random (SCAR), but these labels seem to depend on the features: %s. Recall, and all that follows from it, may be too high", features.Evidence)
 	}
 	return e, nil
 }
@@ -203,7 +203,7 @@ func VerdictOn(m *model.Model, test *sample.Sample, probabilities []float64, pri
 		return v, err
 	}
 	if err := test.CheckLabels(); err != nil && test.Inferred == nil {
-		return v, fmt.Errorf("the held-out rows cannot judge it: %w", err)
+		return v, fmt.Errorf("the held-out rows cannot evaluate it: %w", err)
 	}
 	v.Measures = answers(test, probabilities, called, prior).Tally().Values()
 	return v, nil

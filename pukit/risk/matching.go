@@ -27,7 +27,7 @@ func ObservationMatching(logits, propensities, labels, mask *Node) (labeled, unl
 //
 //	sp(z) − s·(z − sp(−a)) − (1−s)·sp(z − sp(a))
 //
-// It assumes that positives are labeled completely at random. As a grows it becomes [CrossEntropy].
+// It assumes that labels are selected completely at random (SCAR). As a grows it becomes [CrossEntropy].
 func ModifiedLogistic(logits, frequencyLogit, labels *Node) *Node {
 	ifLabeled := Sub(logits, Softplus(Neg(frequencyLogit)))
 	ifUnlabeled := Softplus(Sub(logits, Softplus(frequencyLogit)))

@@ -8,7 +8,7 @@ import (
 	"github.com/pukit-go/pukit/pukit"
 )
 
-// comparePriors prints each estimator's mean absolute error on whole tables, under random labels.
+// comparePriors prints each estimator's mean absolute error on whole tables, under SCAR.
 func comparePriors(p *peers) error {
 	// MNIST has all its pixels here, so it gets fewer rows and seeds.
 	const mnistRows, mnistSeeds = 2000, 2

@@ -39,7 +39,7 @@ func (r ordered) bestRate(scores []float64) float64 {
 	return all.hits / (all.hits + (all.rows-all.hits)*prior.BestBin(scores, r.Labels))
 }
 
-// runs rests on a bound. Under random labeling, the row after a label is labeled with the label frequency times
+// runs rests on a bound. Under SCAR, the row after a label is labeled with the label frequency times
 // the chance that it is positive. However long the classes' runs, that is no more than the label frequency.
 func (r ordered) runs() Finding {
 	var after rate

@@ -26,7 +26,7 @@ func FromBestBin(data *sample.Sample, heldOutScores []float64) Prior {
 	return Estimate("BBE", data.PriorAt(share/(share+(1-share)*BestBin(heldOutScores, data.Labels))))
 }
 
-// doubtPrior checks an estimate against BBE on the same scores. Under random labels and a clear boundary they agree.
+// doubtPrior checks an estimate against BBE on the same scores. Under SCAR and a clear boundary they agree.
 func doubtPrior(data *sample.Sample, method string, prior float64, heldOutScores []float64) []string {
 	if few := DoubtFewLabels(data, prior); few != nil {
 		return few

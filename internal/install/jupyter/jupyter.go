@@ -22,9 +22,6 @@ import (
 //go:embed requirements.txt
 var requirements string
 
-// labSettings keeps JupyterLab from asking about news, which would need the network.
-const labSettings = `{"@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": false}}`
-
 // Jupyter is an installed Jupyter.
 type Jupyter struct {
 	Dir string // the virtual environment
@@ -80,14 +77,7 @@ func fill(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	if err := python.PipInstall(ctx, interpreter, append(strings.Fields(requirements), "--no-compile")...); err != nil {
-		return err
-	}
-	settings := filepath.Join(dir, "share", "jupyter", "lab", "settings")
-	if err := os.MkdirAll(settings, 0o700); err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(settings, "overrides.json"), []byte(labSettings), 0o600)
+	return python.PipInstall(ctx, interpreter, append(strings.Fields(requirements), "--no-compile")...)
 }
 
 // Python returns a command that runs the environment's interpreter with args. Jupyter there

@@ -2,13 +2,21 @@ package jupyter
 
 import (
 	"context"
+	_ "embed"
 	"fmt"
 	"os"
 	"path/filepath"
 	"syscall"
 
+	"github.com/google/renameio/v2/maybe"
+
 	"github.com/pukit-go/pukit/internal/install/kernel"
 )
+
+// overrides keeps JupyterLab from asking the network for news, lets it wait for gopls's slow first answer, and opens the manual rendered.
+//
+//go:embed overrides.json
+var overrides []byte
 
 const firstNotebook = "notebooks/quickstart.ipynb"
 
@@ -22,6 +30,13 @@ type Lab struct {
 // ExecLab replaces this process with JupyterLab, on loopback and with a new token,
 // so that signals reach it directly. It returns only if that fails.
 func (j Jupyter) ExecLab(k kernel.Kernel, lab Lab) error {
+	settings := filepath.Join(j.Dir, "share", "jupyter", "lab", "settings")
+	if err := os.MkdirAll(settings, 0o700); err != nil {
+		return err
+	}
+	if err := maybe.WriteFile(filepath.Join(settings, "overrides.json"), overrides, 0o600); err != nil {
+		return err
+	}
 	args := []string{
 		"-m", "jupyterlab", "-y",
 		"--ServerApp.ip=127.0.0.1",

@@ -36,7 +36,7 @@ func walkLibrary(source fs.FS, visit func(name string, content []byte) error) er
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && (name == "notebooks" || name == "tutorials" || entry.Name() == "testdata"):
+		case entry.IsDir() && (name == "docs" || name == "notebooks" || name == "tutorials" || entry.Name() == "testdata"):
 			return fs.SkipDir
 		case entry.IsDir() || strings.HasSuffix(name, "_test.go"):
 			return nil

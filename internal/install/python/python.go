@@ -20,7 +20,7 @@ func Find() (string, error) {
 	return path, nil
 }
 
-// Check reports whether the user's Python can hold JupyterLab, and if not, how to mend it.
+// Check reports whether the user's Python can hold JupyterLab, and if not, how to fix it.
 func Check(ctx context.Context) error {
 	python, err := Find()
 	if err != nil {

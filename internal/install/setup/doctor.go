@@ -20,8 +20,8 @@ import (
 	"github.com/pukit-go/pukit/internal/xla/plugin"
 )
 
-// Doctor writes what is installed, where, and how to mend what is not. It changes nothing.
-// It returns an error only for problems that pukit cannot mend by itself on first use.
+// Doctor writes what is installed, where, and how to fix what is not. It changes nothing.
+// It returns an error only for problems that pukit cannot fix by itself on first use.
 func Doctor(ctx context.Context, source fs.FS, out io.Writer) error {
 	r := &report{out: out}
 	toolchain, err := gotool.Inspect(ctx)
@@ -53,10 +53,10 @@ func Doctor(ctx context.Context, source fs.FS, out io.Writer) error {
 		r.installable("XLA plugin", plugin.Version+" at "+path, ok, "pukit lab or the first fit installs it")
 		r.programs()
 	} else {
-		r.line("absent", "XLA plugin", "none is pinned for "+runtime.GOOS+"/"+runtime.GOARCH)
+		r.line("absent", "XLA plugin", "none is pinned for "+runtime.GOOS+"/"+runtime.GOARCH+"; pukit uses one that GoMLX finds, and PUKIT_UNVERIFIED_XLA=1 lets GoMLX download one, with no checksum")
 	}
 	if r.failed {
-		return errors.New("mend the lines marked PROBLEM, then run pukit doctor again")
+		return errors.New("fix the lines marked PROBLEM, then run pukit doctor again")
 	}
 	return nil
 }

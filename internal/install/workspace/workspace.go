@@ -1,4 +1,4 @@
-// Package workspace copies the notebooks and tutorials to a folder where the user works on them.
+// Package workspace copies the manual, the notebooks and the tutorials to a folder where the user works on them.
 package workspace
 
 import (
@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/google/renameio/v2/maybe"
@@ -20,6 +21,9 @@ import (
 // recordName is the file that remembers each copy's checksum, which tells our old version from the user's edit.
 const recordName = ".pukit-notebooks.json"
 
+// HandoutMark names a file that keeps [Update], and so the solutions, out of its folder.
+const HandoutMark = ".pukit-handout"
+
 // DefaultDir returns the folder used when the user names none.
 func DefaultDir() (string, error) {
 	user, err := os.UserHomeDir()
@@ -29,11 +33,14 @@ func DefaultDir() (string, error) {
 	return filepath.Join(user, "pukit-notebooks"), nil
 }
 
-// Update copies the notebooks and tutorials of source into dir. It adds missing files and
+// Update copies the manual, the notebooks and the tutorials of source into dir. It adds missing files and
 // renews untouched ones. It keeps any other, and says so on notices if there is a newer version.
 func Update(source fs.FS, dir string, notices io.Writer) error {
 	if err := checkOutsideHome(dir); err != nil {
 		return err
+	}
+	if _, err := os.Stat(filepath.Join(dir, HandoutMark)); err == nil {
+		return nil
 	}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
@@ -41,7 +48,7 @@ func Update(source fs.FS, dir string, notices io.Writer) error {
 	delivered := readRecord(dir)
 	err := fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {
 		top, _, _ := strings.Cut(name, "/")
-		if err != nil || entry.IsDir() || top != "notebooks" && top != "tutorials" || strings.HasSuffix(name, "_test.go") {
+		if err != nil || entry.IsDir() || !slices.Contains([]string{"docs", "notebooks", "tutorials"}, top) || strings.HasSuffix(name, "_test.go") {
 			return err
 		}
 		content, err := fs.ReadFile(source, name)

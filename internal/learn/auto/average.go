@@ -93,7 +93,7 @@ func lossesOf(candidates []learn.HeldOut) []float64 {
 }
 
 // weigh takes each candidate's held-out loss for each of n observations. The noise in a sum of them
-// is about √n, and weights fall on that scale: with few labels the winner is mostly luck.
+// is about √n, and weights fall on that scale: with few labels the winner is mostly sampling noise.
 func weigh(losses []float64, n float64) []float64 {
 	weights := vec.Map(losses, func(loss float64) float64 { return math.Exp((floats.Min(losses) - loss) * math.Sqrt(n)) })
 	least := leastWeight * floats.Sum(weights)

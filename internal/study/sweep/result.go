@@ -287,7 +287,7 @@ func (r *Result) Paired(baseline string, by int) (dataframe.DataFrame, error) {
 		return frames.Failed(fmt.Errorf("pukit: the sweep has no method %q; its methods are %s", baseline, table.List(r.methods)))
 	}
 	if !slices.Contains(metric.Computed(r.truth), by) {
-		return frames.Failed(fmt.Errorf("pukit: a sweep with true classes does not measure %s; use one of %v", metric.Table[by].Name, metric.Names(true)))
+		return frames.Failed(fmt.Errorf("pukit: a sweep with true classes has no metric %s; use one of %v", metric.Table[by].Name, metric.Names(true)))
 	}
 	type comparison struct {
 		mean, margin float64

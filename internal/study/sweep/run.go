@@ -3,7 +3,6 @@ package sweep
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/pukit-go/pukit/internal/cache"
 	"github.com/pukit-go/pukit/internal/display"
@@ -36,11 +35,10 @@ func (p *plan) run(fits []*fitting) error {
 		defer progress.Stop()
 	}
 	progress.SetPreview(func() display.View { return p.result().figure() })
-	done, kept := len(p.fits)-len(fits), ""
+	done := len(p.fits) - len(fits)
 	if fits[0].key.Valid() && cache.Dir() != "" {
-		kept = " · finished fits are kept if you interrupt"
+		progress.Resume(done, "fit")
 	}
-	progress.Resume(done, strings.TrimPrefix(kept, " · "))
 	for _, wait := range []bool{false, true} {
 		err := parallel.Each(p.options.Context, len(fits), func(i int) error {
 			f := fits[i]
@@ -55,7 +53,7 @@ func (p *plan) run(fits []*fitting) error {
 			}
 			f.outcome = outcome
 			done++
-			progress.Set(done, f.learner.Traits().Name+kept)
+			progress.Set(done, f.learner.Traits().Name)
 			return nil
 		})
 		if err != nil {

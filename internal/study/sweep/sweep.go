@@ -201,7 +201,7 @@ func (p *plan) addSeed(seed int) error {
 	}
 	for i, axis := range p.axes {
 		if !touched[i] {
-			return fmt.Errorf("none of the learners has a setting %s; name a field as it is spelled in Go, such as \"Width\" or \"Ascent.Rate\"", axis.sets)
+			return fmt.Errorf("none of the learners has a hyperparameter %s; name a field as it is spelled in Go, such as \"Width\" or \"Ascent.Rate\"", axis.sets)
 		}
 	}
 	return nil
@@ -217,7 +217,7 @@ func (p *plan) keepShard() {
 	p.runs = slices.DeleteFunc(p.runs, func(r planned) bool { return !kept[r.fit] })
 }
 
-// estimateSeed is the seed behind the estimate under which fits are judged, if they are.
+// estimateSeed is the seed behind the estimate under which fits are evaluated, if they are.
 func (p *plan) estimateSeed() int {
 	if p.heldOutFrom().Classes != nil {
 		return 0
@@ -228,7 +228,7 @@ func (p *plan) estimateSeed() int {
 // heldOutFrom is the data that the test rows come from.
 func (p *plan) heldOutFrom() *sample.Sample { return cmp.Or(p.Test, p.data) }
 
-// settlePrior prepares held-out rows that have no true classes, and estimates the prior where fits are judged under it or a figure marks it.
+// settlePrior prepares held-out rows that have no true classes, and estimates the prior where fits are evaluated under it or a figure marks it.
 func (p *plan) settlePrior() error {
 	judged := p.heldOutFrom().Classes == nil
 	marked := slices.ContainsFunc(p.axes, func(a Axis) bool { return a.name == priorAxis })
@@ -242,7 +242,7 @@ func (p *plan) settlePrior() error {
 			return err
 		}
 		if under, err = fit.Prior(nil, data, p.options); err != nil && judged {
-			return fmt.Errorf("%w; set JudgingPrior to judge without an estimate", err)
+			return fmt.Errorf("%w; set JudgingPrior to evaluate without an estimate", err)
 		}
 		p.estimated = under.Value
 	}

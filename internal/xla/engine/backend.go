@@ -85,7 +85,7 @@ func choose(ctx context.Context, asked string) (backends.Backend, choice, error)
 	if err == nil || ctx.Err() != nil || asked != "" {
 		return backend, c, err
 	}
-	fmt.Fprintf(notices, "pukit: XLA is not available, so training uses GoMLX's much slower Go backend. `pukit doctor` says how to mend it. The cause: %v\n", err)
+	fmt.Fprintf(notices, "pukit: XLA is not available, so training uses GoMLX's much slower Go backend. `pukit doctor` says how to fix it. The cause: %v\n", err)
 	return openNamed(ctx, Go)
 }
 

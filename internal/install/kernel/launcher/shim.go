@@ -42,7 +42,7 @@ func shim(library, goPath string, args []string) error {
 }
 
 // buildsQuickly tries Go's own linker, with less collecting of garbage, which saves a further third of the link time.
-// That linker cannot take every C library, so any failure is left to the ordinary build to mend or to report.
+// That linker cannot take every C library, so any failure is left to the ordinary build to fix or to report.
 func buildsQuickly(goPath string, args []string) bool {
 	build := exec.Command(goPath, slices.Insert(slices.Clone(args), 1, "-ldflags=-s -w -linkmode=internal")...)
 	build.Env = append([]string{"GOGC=400"}, os.Environ()...)
