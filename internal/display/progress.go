@@ -32,6 +32,7 @@ type Progress struct {
 	mu          sync.Mutex
 	done, total int
 	note        string
+	resumed     string // stays beside every note
 	kept        string // what becomes of the finished steps
 	draw        func() View
 	preview     bool
@@ -82,7 +83,7 @@ func (p *Progress) locked(change func()) {
 // Set records how many steps are done, and a short note such as the current phase.
 func (p *Progress) Set(done int, note string) {
 	p.locked(func() {
-		p.done, p.note = done, note
+		p.done, p.note = done, strings.TrimSpace(note+" "+p.resumed)
 		if p.firstAt.IsZero() && done > 0 {
 			p.firstAt, p.firstDone = time.Now(), done
 		}
@@ -93,7 +94,8 @@ func (p *Progress) Set(done int, note string) {
 func (p *Progress) Resume(done int, noun string) {
 	p.locked(func() {
 		if p.done, p.kept = done, noun; done > 0 {
-			p.note = Plural(done, noun) + " kept from before"
+			p.resumed = "(" + Plural(done, noun) + " kept from before)"
+			p.note = p.resumed
 		}
 	})
 }

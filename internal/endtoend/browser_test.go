@@ -19,6 +19,9 @@ import (
 	"github.com/pukit-go/pukit/internal/notebook/notebooktest"
 )
 
+// idle is a condition for waitFor: no cell is running or waiting.
+const idle = `![...document.querySelectorAll(".jp-InputPrompt")].some(p => p.textContent.includes("*"))`
+
 // TestBrowser runs a notebook in JupyterLab in headless Chromium and looks for its figures.
 // PUKIT_BROWSER_NOTEBOOK chooses the notebook, by a path that is absolute or from the repository's root;
 // PUKIT_SCREENSHOTS names a folder for pictures of the result.
@@ -30,8 +33,7 @@ func TestBrowser(t *testing.T) {
 	chooseFromMenu(t, page, "Edit", "editmenu:clear-all")
 	waitFor(t, page, time.Minute, `!document.querySelector(".jp-OutputArea-output")`)
 	chooseFromMenu(t, page, "Run", "runmenu:run-all")
-	waitFor(t, page, 10*time.Minute, `document.querySelector(".jp-OutputArea-output") &&
-		![...document.querySelectorAll(".jp-InputPrompt")].some(p => p.textContent.includes("*"))`)
+	waitFor(t, page, 10*time.Minute, `document.querySelector(".jp-OutputArea-output") && `+idle)
 
 	failures, err := page.Eval(`() => [...document.querySelectorAll(".jp-OutputArea-output")].map(o => o.textContent)
 		.filter(text => /(exit status \d+|signal: \w+)\s*$|^ERROR/m.test(text)).join("\n")`)
@@ -110,6 +112,7 @@ func waitFor(t *testing.T, page *rod.Page, limit time.Duration, condition string
 			return
 		}
 		if time.Now().After(deadline) {
+			saveScreenshots(t, page, "failed-"+t.Name())
 			t.Fatalf("after %s, still not %s (error: %v)", limit, condition, err)
 		}
 	}
@@ -128,6 +131,18 @@ func chooseFromMenu(t *testing.T, page *rod.Page, menu, command string) {
 	}
 	click(page.ElementR(".lm-MenuBar-itemLabel", "^"+menu+"$"))
 	click(page.Element(fmt.Sprintf(".lm-Menu-item[data-command=%q]", command)))
+}
+
+// runCell runs the cell at a position, counted from 0.
+func runCell(t *testing.T, page *rod.Page, position int) {
+	t.Helper()
+	_, err := page.Eval(`n => {
+		const prompt = document.querySelector('.jp-Cell[data-windowed-list-index="' + n + '"] .jp-InputPrompt')
+		prompt.scrollIntoView()
+		for (const kind of ["mousedown", "mouseup"]) prompt.dispatchEvent(new MouseEvent(kind, {bubbles: true}))
+	}`, position)
+	must(t, err)
+	chooseFromMenu(t, page, "Run", "notebook:run-cell")
 }
 
 // saveScreenshots pictures the notebook from top to bottom, a window at a time.

@@ -18,6 +18,15 @@ func near(value, target, margin float64) bool { return math.Abs(value-target) <=
 
 `
 
+// spreadTool stands before a lesson's check, and says whether one constant would pass all its tries.
+const spreadTool = `
+func checkSpread(hint string, margin float64, tries ...try) {
+	byWant := func(a, b try) int { return cmp.Compare(a.want, b.want) }
+	fmt.Println("a constant fails:", slices.MaxFunc(tries, byWant).want-slices.MinFunc(tries, byWant).want > 2*margin)
+	check(hint, margin, tries...)
+}
+`
+
 var (
 	claimCall    = regexp.MustCompile(`\bclaim\("([^"]+)"`)
 	claimHeading = regexp.MustCompile(`(?m)^-- (\S+) --\n`)
@@ -54,6 +63,9 @@ func TestLessons(t *testing.T) {
 				cell := l.cells[i]
 				if cell.isExercise() && !strings.Contains(printed, "Correct!") {
 					t.Errorf("%s does not accept its solution:\n%s", cell.ID, printed)
+				}
+				if cell.isExercise() && !strings.Contains(printed, "a constant fails: true") {
+					t.Errorf("%s can be passed by a constant:\n%s", cell.ID, printed)
 				}
 				for _, call := range claimCall.FindAllStringSubmatch(l.claims[cell.ID], -1) {
 					if !strings.Contains(printed, "\ntrue: "+call[1]+"\n") {
@@ -159,6 +171,7 @@ func (l lesson) solved() []string {
 				}
 				return unsolved
 			})
+			code, tools = strings.Replace(code, "\ncheck(", "\ncheckSpread(", 1), spreadTool
 		}
 		cells[i] = strings.Replace(code, "\n%%\n", "\n"+tools+"%%\n", 1) + "\n" + l.claims[cell.ID]
 		tools = ""

@@ -58,14 +58,14 @@ var sections = []section{
 		"The learner is fitted again under priors from one end of the range to the other. The predicted share is that of the held-out rows which it calls positive. " +
 			"AUC is the chance that a positive outranks a negative: 0.5 is guessing and 1 is perfect. Where a curve is flat, the prior does not matter.",
 		func(r *Report) []any {
-			curve := func(column string) *plots.Figure {
+			curve := func(column, name string) *plots.Figure {
 				f := plots.Curves(r.Sensitivity.Frame(), plots.Columns{X: "assumed_prior", Y: column})
 				for _, p := range f.Plots() {
 					p.Y.Min, p.Y.Max = 0, 1
 				}
-				return narrow(f.MarkX("used here", r.model().Prior()), 2.5)
+				return narrow(f.Axes("assumed prior", name).MarkX("used here", r.model().Prior()), 2.5)
 			}
-			return []any{curve("predicted_share"), curve("auc")}
+			return []any{curve("predicted_share", "predicted share"), curve("auc", "AUC")}
 		},
 	},
 	{

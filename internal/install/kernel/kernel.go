@@ -72,7 +72,10 @@ func (k Kernel) Ensure(ctx context.Context, progress io.Writer) error {
 
 // EnsureGopls adds completion and help to an installed kernel.
 func (k Kernel) EnsureGopls(ctx context.Context, progress io.Writer) error {
-	return k.ensureTool(ctx, gopls, progress)
+	if err := k.ensureTool(ctx, gopls, progress); err != nil {
+		return err
+	}
+	return k.warmGopls(ctx, progress)
 }
 
 func (k Kernel) fill(ctx context.Context, dir string) error {
