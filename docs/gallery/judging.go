@@ -19,12 +19,14 @@ func judgingFigures() map[string]*plots.Figure {
 	for _, estimator := range []pukit.PriorEstimator{pukit.MLR{}, pukit.BBE{}, pukit.TIcE{}} {
 		estimates = append(estimates, pukit.Must(pukit.EstimatePrior(pukit.Bootstrap{Estimator: estimator, Resamples: 40}, clouds)))
 	}
+	biased := pukit.Must(pukit.Label(parts.Train, 1, pukit.ByFeatures{Frequency: 0.3, Strength: 1}))
 	overfitting := pukit.UPU{Prior: 0.3, Training: pukit.Training{WeightDecay: pukit.Off, EarlyStopping: 0.3}}
 	return map[string]*plots.Figure{
-		"evaluation":      plots.Grid(3, plots.ROC(judged...), plots.PrecisionRecall(judged...), plots.Calibration(judged...)).Size(10, 3.9),
-		"importance":      plots.Importance(pukit.Must(pukit.Importance{}.Of(fit(pukit.NNPU{Prior: 0.3}, parts.Train), parts.Test))).Size(5.6, 2.2),
-		"dependence":      plots.PartialDependence(pukit.Must(fit(pukit.NNPU{Prior: 0.3}, parts.Train).PartialDependence(parts.Train))).Size(7, 2.8),
-		"prior-estimates": plots.PriorEstimates(estimates...).MarkX("true prior", 0.3).Size(5.6, 2.4),
-		"early-stopping":  plots.Training(fit(overfitting, clouds)).Size(5.6, 4),
+		"evaluation":       plots.Grid(3, plots.ROC(judged...), plots.PrecisionRecall(judged...), plots.Calibration(judged...)).Size(10, 3.9),
+		"importance":       plots.Importance(pukit.Must(pukit.Importance{}.Of(fit(pukit.NNPU{Prior: 0.3}, parts.Train), parts.Test))).Size(5.6, 2.2),
+		"dependence":       plots.PartialDependence(pukit.Must(fit(pukit.NNPU{Prior: 0.3}, parts.Train).PartialDependence(parts.Train))).Size(7, 2.8),
+		"prior-estimates":  plots.PriorEstimates(estimates...).MarkX("true prior", 0.3).Size(5.6, 2.4),
+		"bias-sensitivity": plots.BiasSensitivity(fit(pukit.Auto{}, biased), biased),
+		"early-stopping":   plots.Training(fit(overfitting, clouds)).Size(5.6, 4),
 	}
 }

@@ -21,7 +21,7 @@ import (
 const trainRows, testRows = 3000, 2000
 
 // A table is a source of problems. Its group says what it was used for: Auto's defaults were fixed on the tuning
-// tables and generated ones. docs/choosing.md says how far the others are blind.
+// tables and generated ones. docs/results.md says how far the others are unseen.
 type table struct {
 	name, group string
 	load        func() (pukit.Table, error)

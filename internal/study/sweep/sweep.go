@@ -148,7 +148,7 @@ func (p *plan) check() error {
 	case (p.Shard != 0 || p.Shards != 0) && (p.Shard < 1 || p.Shard > p.Shards):
 		return fmt.Errorf("it is asked for Shard %d of %d Shards; shards count from 1", p.Shard, p.Shards)
 	case p.Shards > 0 && slices.ContainsFunc(p.Learners, func(l learn.Learner) bool { return !p.options.Key("shard", &sample.Sample{}, l).Valid() }):
-		return errors.New("shards hand over their results through the cache, but it is off or cannot hold one of these learners; see docs/sweeps.md")
+		return errors.New("shards hand over their results through the cache, but it is off or cannot hold one of these learners; see docs/study.md")
 	case p.JudgingPrior != 0:
 		return p.data.CheckPrior(p.JudgingPrior)
 	}
