@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	link        = regexp.MustCompile(`\]\(([^)#\s]*)#?([^)\s]*)\)`)
+	link        = regexp.MustCompile(`\]\(([^)#\s\\]*)#?([^)\s\\]*)\)`)
 	code        = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
 	heading     = regexp.MustCompile(`(?m)^#+ (.*)$`)
 	punctuation = regexp.MustCompile(`[^\pL\d -]`)

@@ -74,6 +74,29 @@ func TestSaveHonoursSizeAndEdits(t *testing.T) {
 	}
 }
 
+func TestOptionsForAPaper(t *testing.T) {
+	f := curves().Size(plots.OneColumn, 2.4).FontSize(8).XRange(0.01, 1).LogX().YRange(-5, 20)
+	if p := f.Plots()[0]; p.X.Min != 0.01 || p.X.Max != 1 || p.Y.Min != -5 || p.Y.Max != 20 {
+		t.Errorf("x runs from %v to %v, and y from %v to %v", p.X.Min, p.X.Max, p.Y.Min, p.Y.Max)
+	} else if middle := p.X.Norm(0.1); math.Abs(middle-0.5) > 1e-9 {
+		t.Errorf("0.1 lies at %v of a log axis from 0.01 to 1", middle)
+	}
+	if svg := string(saved(t, f, "f.svg")); !strings.Contains(svg, "scale(0.8,0.8)") || !strings.Contains(svg, `width="244.8pt"`) {
+		t.Error("the text is not scaled from 10 points to 8, on a figure of 3.4 inches")
+	}
+	drawn := map[string]bool{}
+	for place := plots.Above; place <= plots.BottomRight; place++ {
+		drawn[string(saved(t, curves().Legend(place), "f.svg"))] = true
+	}
+	if len(drawn) != 7 {
+		t.Errorf("seven places of the legend give %d figures", len(drawn))
+	}
+	checkFails(t, curves().FontSize(100), "the font size is 100")
+	checkFails(t, curves().XRange(2, 1), "the x axis cannot be changed")
+	checkFails(t, curves().YRange(0, 1).LogY(), "the y axis cannot be changed")
+	checkFails(t, curves().Legend(99), "the legend's place is 99")
+}
+
 func TestGridShowsASharedLegendOnce(t *testing.T) {
 	if n := bytes.Count(saved(t, plots.Grid(0, curves(), curves()), "grid.svg"), []byte(">plain</text>")); n != 1 {
 		t.Errorf("the legend appears %d times", n)

@@ -48,10 +48,7 @@ func TestBrowser(t *testing.T) {
 // openInLab opens a notebook of dir in JupyterLab, and waits for its kernel.
 func openInLab(t *testing.T, dir, name string) *rod.Page {
 	browser := startBrowser(t)
-	pukit := filepath.Join(t.TempDir(), "pukit")
-	me := user{dir: repository}
-	me.run(t, "go", "build", "-ldflags=-s -w", "-o", pukit, "./cmd/pukit")
-	address, _ := me.startLab(t, pukit, dir)
+	address, _ := user{dir: repository}.startLab(t, buildCommand(t), dir)
 
 	// A workspace of its own leaves the developer's open tabs alone.
 	address.Path = "/lab/workspaces/browser-test/tree/" + name

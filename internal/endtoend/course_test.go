@@ -13,9 +13,8 @@ import (
 )
 
 func TestATeacherHandsOutAndMarks(t *testing.T) {
-	dir, command := t.TempDir(), filepath.Join(t.TempDir(), "pukit")
+	dir, command := t.TempDir(), buildCommand(t)
 	me := user{dir: repository}
-	me.run(t, "go", "build", "-ldflags=-s -w", "-o", command, "./cmd/pukit")
 	me.run(t, command, "handout", filepath.Join(dir, "handout"))
 	lesson := readFile(t, filepath.Join(dir, "handout", "01-unlabeled-is-not-negative.ipynb"))
 	if _, err := os.Stat(filepath.Join(dir, "handout", "solutions")); err == nil || strings.Contains(lesson, "solutions") {

@@ -23,13 +23,12 @@ import (
 
 func TestExplore(t *testing.T) {
 	const label = "<img src=x onerror=alert(1)> \"`$seen$"
-	dir, command := t.TempDir(), filepath.Join(t.TempDir(), "pukit")
+	dir, command := t.TempDir(), buildCommand(t)
 	file := filepath.Join(dir, "<b>a\"`\n!false\n%%.csv")
 	data := pukit.Must(pukit.Label(pukit.Must(datasets.Gaussians{Positives: 150, Negatives: 250}.Load()), 1, pukit.AtRandom{Frequency: 0.5}))
 	frame := data.Frame().Drop("class").Rename(label, "label")
 	must(t, pukit.WriteFile(file, frame))
 	me := user{dir: repository}
-	me.run(t, "go", "build", "-ldflags=-s -w", "-o", command, "./cmd/pukit")
 	arguments := []string{"explore", file, "--label", label, "--out", filepath.Join(dir, "out")}
 	me.run(t, command, arguments...)
 

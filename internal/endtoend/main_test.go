@@ -3,19 +3,22 @@ package endtoend
 import (
 	"log"
 	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/pukit-go/pukit/internal/cache"
 )
 
+var scratch string
+
 // TestMain gives the programs that tests start an empty cache, so that they train for real and leave the user's alone.
 func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "pukit-cache-")
-	if err != nil {
+	var err error
+	if scratch, err = os.MkdirTemp("", "pukit-test-"); err != nil {
 		log.Fatal(err)
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	if err := os.Setenv(cache.Variable, dir); err != nil {
+	defer func() { _ = os.RemoveAll(scratch) }()
+	if err := os.Setenv(cache.Variable, filepath.Join(scratch, "cache")); err != nil {
 		log.Print(err)
 		return
 	}

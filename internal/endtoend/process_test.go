@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
@@ -49,6 +50,14 @@ func (u user) run(t *testing.T, name string, args ...string) string {
 		t.Fatalf("%s %q: %v\n%s", name, args, err, output)
 	}
 	return string(output)
+}
+
+// buildCommand returns the path of the pukit command. All tests share it, so Go links it once.
+func buildCommand(t *testing.T) string {
+	t.Helper()
+	command := filepath.Join(scratch, "bin", "pukit")
+	user{dir: repository}.run(t, "go", "build", "-ldflags=-s -w", "-o", command, "./cmd/pukit")
+	return command
 }
 
 // A process is a command running in the background.

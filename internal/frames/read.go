@@ -80,7 +80,7 @@ func ReadTwo(positives, unlabeled dataframe.DataFrame, columns sample.Roles, cas
 	d, err := s.dataWith(labels, columns)
 	if err == nil && !caseControl {
 		d.Warn("the two frames are taken as one sample, with the labeled positives removed from the unlabeled rows; " +
-			"if those were drawn from the whole population, set Sampling to CaseControl")
+			"if those were drawn from the whole population, set Sampling to CaseControl (--sampling case-control)")
 	}
 	return d, err
 }
