@@ -71,13 +71,14 @@ func read(name string, file io.Reader, before int) ([]table.Column, error) {
 		return nil, fmt.Errorf("array %s has the shape %v; save it with one row for each example, in one or two dimensions", table.Quote(name), shape)
 	}
 	rows, width, size := shape[0], append(slices.Clone(shape), 1)[1], 0
-	if _, err := fmt.Sscan(kind[1:], &size); err != nil || !strings.Contains("biufU", kind[:1]) {
+	var letter rune
+	if _, err := fmt.Sscanf(kind, "%c%d", &letter, &size); err != nil || !strings.ContainsRune("biufU", letter) {
 		return nil, fmt.Errorf("array %s has the type %s; convert it with astype(float) or astype(str)", table.Quote(name), table.Quote(kind))
 	}
 	if err := table.CheckSize(int64(rows), int64(before)+int64(min(width, table.MaxCells))); err != nil {
 		return nil, err
 	}
-	if kind[0] == 'U' {
+	if letter == 'U' {
 		size *= 4
 	}
 	if float64(rows*width)*float64(size) > table.MaxBytes {
