@@ -34,7 +34,7 @@ func Example() {
 	fmt.Println(report.Diagnosis.Verdict)
 	fmt.Printf("prior %.1f; the likeliest rows are truly %v\n", report.Tuning.Model.Prior(), slices.Compact(report.Likeliest.Col("class").Float()))
 	// Output:
-	// The labels look random: no check found a fault, though a mild bias would pass unseen.
+	// The labels look selected completely at random (SCAR): no check found a fault, though a mild selection bias would pass unseen.
 	// prior 0.3; the likeliest rows are truly [1]
 }
 

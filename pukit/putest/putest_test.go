@@ -96,8 +96,20 @@ func (s nearestScorer) Probabilities(data *pukit.Data) ([]float64, error) {
 	return values, err
 }
 
+func TestALabeledRowsPosteriorIsOneWhateverTheLearnerSays(t *testing.T) {
+	data := pukit.Must(pukit.NewData(pukit.Table{
+		Features: []string{"a"}, Rows: [][]float64{{3}, {2}, {0}, {1}}, Labels: []bool{true, true, false, false},
+	}))
+	posteriors := pukit.Must(pukit.Fit(nearest{"posterior"}, data, pukit.Quiet())).Posteriors()
+	for row, labeled := range data.Labels() {
+		if labeled != (posteriors[row] == 1) {
+			t.Fatalf("row %d is labeled: %v, and has the posterior %v", row, labeled, posteriors[row])
+		}
+	}
+}
+
 func TestEachFaultIsCaught(t *testing.T) {
-	for _, fault := range []string{"rank", "seed", "past", "saved", "posterior", "context", "outside [0, 1]"} {
+	for _, fault := range []string{"rank", "seed", "past", "saved", "context", "outside [0, 1]"} {
 		if err := putest.Check(nearest{fault}); err == nil || !strings.Contains(err.Error(), fault) {
 			t.Errorf("with the fault %q, Check returned %v", fault, err)
 		}

@@ -21,7 +21,6 @@ var rules = []struct {
 	{"a row's probability must depend only on its own sequence's past", isCausal},
 	{"columns must be found by name", findsColumns},
 	{"a saved model must load to the same probabilities", survivesSaving},
-	{"a labeled row's posterior must be 1", knowsLabeledRows},
 	{"it must learn from a single feature", learnsFromOneFeature},
 	{"it must learn from case-control data, or declare NeedsOneSample", obeysSampling},
 	{"it must stop when its context is done", stops},
@@ -94,15 +93,6 @@ func survivesSaving(t trial) error {
 		return err
 	}
 	return t.agrees(loaded, t.test)
-}
-
-func knowsLabeledRows(t trial) error {
-	for row, posterior := range t.model.Posteriors() {
-		if t.train.Labels[row] && posterior < 1-1e-6 {
-			return fmt.Errorf("row %d has %v", row+1, posterior)
-		}
-	}
-	return nil
 }
 
 func learnsFromOneFeature(t trial) error {

@@ -40,10 +40,11 @@ func Allow(data *sample.Sample, logits []float64, p prior.Prior) Allowance {
 	case prior.None:
 		return a
 	case prior.Estimated:
-		a.Prior = prior.Estimate("Auto", data.PlausiblePrior(read.Prior)).WithSpread(data, read.Spread)
+		underSCAR := data.PlausiblePrior(read.fits[0].prior)
+		a.Prior = prior.Estimate("Auto", data.PlausiblePrior(read.Prior)).WithSpread(data, read.Spread, underSCAR)
 		if a.Prior.Warnings = prior.DoubtFewLabels(data, a.Prior.Value); a.Alarm {
 			a.Prior.Warnings = append(a.Prior.Warnings, fmt.Sprintf("%s: the prior allows for that, and is a rough %.2g where SCAR would give %.2g; give the prior if you know it",
-				sign, a.Prior.Value, data.PlausiblePrior(read.fits[0].prior)))
+				sign, a.Prior.Value, underSCAR))
 		}
 	default:
 		if a.Alarm {

@@ -112,8 +112,8 @@ func (h histogram) explain(c curve, l labeling) fit {
 		positives += labels
 	}
 	frequency := numeric.Clamp(labels/positives, 1e-6, 0.995)
-	// The penalty is a Beta(1, 2) prior: PU data in which nearly every positive is labeled is rare.
-	f := fit{curve: c, penalty: -math.Log1p(-frequency)}
+	// The penalty is a Beta(1, 3) prior: PU data in which nearly every positive is labeled is rare.
+	f := fit{curve: c, penalty: -2 * math.Log1p(-frequency)}
 	if h.caseControl {
 		frequency = 0.3 // such data does not show how many positives there were to draw from
 	}

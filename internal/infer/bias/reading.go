@@ -17,7 +17,7 @@ const Strong = 1.5
 // The hypotheses are SCAR, a moderate bias that at most doubles a positive's chance of a label, and a strong one without that limit.
 var (
 	hypotheses = []labeling{{0, unbounded}, {Strong, 2}, {Strong, unbounded}}
-	beforehand = []float64{0.6, 0.3, 0.1}
+	beforehand = []float64{0.7, 0.2, 0.1}
 )
 
 // labelsForTest caps the evidence for the test, which may use more than the estimates since it changes no result.

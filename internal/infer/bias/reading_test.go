@@ -3,6 +3,7 @@ package bias
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -91,7 +92,7 @@ func TestScoresThatHardlyVary(t *testing.T) {
 		t.Error("equal scores were read")
 	}
 	for _, caseControl := range []bool{false, true} {
-		r, _ := Read(Problem{Scores: []float64{1, 0, 0, 1, 0, 0}, Labels: labels, CaseControl: caseControl})
+		r, _ := Read(Problem{Scores: slices.Repeat([]float64{1, 0, 0}, 10), Labels: slices.Repeat(labels, 5), CaseControl: caseControl})
 		if !(r.Cut > 0 && r.Cut < 1) || !numeric.Finite(r.Chance+r.Prior+r.Spread) {
 			t.Errorf("two scores give %+v", r)
 		}

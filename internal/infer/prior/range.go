@@ -7,10 +7,12 @@ import (
 )
 
 // WithSpread gives an estimate its range, from its sampling noise and from the spread of its logarithm over the hypotheses about selection bias.
-func (p Prior) WithSpread(data *sample.Sample, spread float64) Prior {
+// It reaches down to the estimate under SCAR, since overlapping classes can look just like a bias.
+func (p Prior) WithSpread(data *sample.Sample, spread, underSCAR float64) Prior {
 	const spreads = 1.35
-	reach := math.Hypot(p.noise(data, data.Labeled()), spreads*spread)
-	return p.within(data, -reach, reach)
+	noise := p.noise(data, data.Labeled())
+	reach := math.Hypot(noise, spreads*spread)
+	return p.within(data, min(-reach, math.Log(underSCAR/p.Value)-noise), reach)
 }
 
 // WithRange gives a range to an estimate that has none. Under SCAR a moderate selection bias makes an estimate
