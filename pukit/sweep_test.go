@@ -189,7 +189,7 @@ func TestABadSweepIsRefusedWithTheCause(t *testing.T) {
 		"has the value 30":       {Learners: mlr, Over: pukit.Priors(30)},
 		"0.3 twice":              {Learners: mlr, Over: pukit.Priors(0.3, 0.3)},
 		"both Over and And":      {Learners: mlr, Over: pukit.Priors(0.3), And: pukit.Setting("Prior", 0.4)},
-		"a hyperparameter Widht":        {Learners: mlr, Over: pukit.Setting("Widht", 3)},
+		"a hyperparameter Widht": {Learners: mlr, Over: pukit.Setting("Widht", 3)},
 		"cannot be 2.5":          {Learners: mlr, Over: pukit.Setting("Ascent.Epochs", 2.5)},
 		"need the true classes":  {Learners: mlr, Over: pukit.LabelFrequencies(0.1)},
 		"both Test and Split":    {Learners: mlr, Test: cloudData(false), Split: pukit.Split{Test: 0.5}},

@@ -235,7 +235,7 @@ func TestBadArgumentsAreNamed(t *testing.T) {
 		`--method is "svm"`:                     fit("--method", "svm"),
 		"needs sequences":                       fit("--method", "deepspu"),
 		"use one-sample or":                     fit("--sampling", "twice"),
-		`no hyperparameter "Speed"`:                    fit("--method", "nnpu", "--set", "Speed=3"),
+		`no hyperparameter "Speed"`:             fit("--method", "nnpu", "--set", "Speed=3"),
 		"a value of type int":                   fit("--method", "nnpu", "--set", "Steps=1.5"),
 		"the setting Width is -3":               fit("--method", "nnpu", "--prior", "0.5", "--set", "Width=-3"),
 		`--threshold is "low"`:                  fit("--threshold", "low"),
