@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-gota/gota/dataframe"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/pukit-go/pukit/pukit"
@@ -46,7 +47,7 @@ func savedData(sequential bool) *pukit.Data {
 	return pukit.Must(pukit.FromFrame(pukit.Must(pukit.ReadFile(filepath.Join(savedModels, "data.csv"))), columns))
 }
 
-// savedRing has two of the saved data's features, and a boundary for which Auto needs its kernel.
+// savedRing has two of the saved data's features, and a boundary for which Auto needs its non-linear models.
 func savedRing() *pukit.Data {
 	table := pukit.Table{Features: []string{"pulse", "steps"}}
 	for i := range 144 {
@@ -56,14 +57,15 @@ func savedRing() *pukit.Data {
 	return pukit.Must(pukit.NewData(table))
 }
 
-func addModel(t *testing.T, learner pukit.Learner, path string) {
-	data := savedData(learner.Traits().NeedsSequences)
-	train := data
-	if learner == (pukit.Auto{}) {
-		train = savedRing()
+// keepModel demands a saved file at path, or with the flag adds it.
+func keepModel(t *testing.T, learner pukit.Learner, train *pukit.Data, frame dataframe.DataFrame, path string) {
+	if _, err := os.Stat(path); err == nil {
+		return
+	} else if !*addModels {
+		t.Fatalf("%v; run this test with -add-models", err)
 	}
 	model := fitted(t, learner, train)
-	expected := fmt.Sprintln(pukit.Must(model.Probabilities(data)))
+	expected := fmt.Sprintln(pukit.Must(model.Probabilities(pukit.Must(model.DataFrom(frame)))))
 	if err := model.Save(path); err != nil {
 		t.Fatal(err)
 	}
@@ -73,21 +75,19 @@ func addModel(t *testing.T, learner pukit.Learner, path string) {
 }
 
 func TestModelsOfEarlierReleasesStillPredictTheSame(t *testing.T) {
-	for name := range pukit.Learners() {
-		learner, small := savedLearners()[name]
+	frame := pukit.Must(pukit.ReadFile(filepath.Join(savedModels, "data.csv")))
+	for name, learner := range pukit.Learners() {
 		if name == "balanced-nnpu" {
 			continue // the file of nnPU is balanced
-		} else if !small {
-			learner = pukit.Learners()[name]
+		} else if small, found := savedLearners()[name]; found {
+			learner = small
 		}
-		path := filepath.Join(savedModels, "v1", name+".pukit")
-		if _, err := os.Stat(path); err != nil && *addModels {
-			addModel(t, learner, path)
-		} else if err != nil {
-			t.Errorf("%v; run this test with -add-models", err)
-		}
+		keepModel(t, learner, savedData(learner.Traits().NeedsSequences), frame, filepath.Join(savedModels, "v1", name+".pukit"))
 	}
-	frame := pukit.Must(pukit.ReadFile(filepath.Join(savedModels, "data.csv")))
+	keepModel(t, pukit.Auto{}, savedRing(), frame, filepath.Join(savedModels, "v1", "average.pukit"))
+	words := pukit.Columns{Label: "label", TextFeatures: []string{"place"}, Ignore: []string{"person", "day", "propensity", "class"}}
+	keepModel(t, pukit.MLR{}, pukit.Must(pukit.FromFrame(frame, words)), frame, filepath.Join(savedModels, "v2", "text.pukit"))
+
 	for _, path := range pukit.Must(filepath.Glob(savedModels + "/v*/*.pukit")) {
 		var want []float64
 		for field := range strings.FieldsSeq(string(pukit.Must(os.ReadFile(path + ".txt")))) {
