@@ -22,6 +22,9 @@ import (
 // idle is a condition for waitFor: no cell is running or waiting.
 const idle = `![...document.querySelectorAll(".jp-InputPrompt")].some(p => p.textContent.includes("*"))`
 
+// connected is another: the notebook has its kernel, which JupyterLab shows as Unknown until it has run a cell.
+const connected = `document.querySelector(".jp-Cell") && /Go \(pukit\) \| (Idle|Unknown)/.test(document.body.innerText)`
+
 // TestBrowser runs a notebook in JupyterLab in headless Chromium and looks for its figures.
 // PUKIT_BROWSER_NOTEBOOK chooses the notebook, by a path that is absolute or from the repository's root;
 // PUKIT_SCREENSHOTS names a folder for pictures of the result.
@@ -58,8 +61,7 @@ func openInLab(t *testing.T, dir, name string) *rod.Page {
 	must(t, page.SetViewport(&proto.EmulationSetDeviceMetricsOverride{Width: 1280, Height: 1400, DeviceScaleFactor: 1}))
 	must(t, page.Navigate(address.String()))
 
-	// JupyterLab shows a connected kernel as Unknown until it has run a cell.
-	waitFor(t, page, 3*time.Minute, `document.querySelector(".jp-Cell") && /Go \(pukit\) \| (Idle|Unknown)/.test(document.body.innerText)`)
+	waitFor(t, page, 3*time.Minute, connected)
 	return page
 }
 
@@ -110,9 +112,19 @@ func waitFor(t *testing.T, page *rod.Page, limit time.Duration, condition string
 		}
 		if time.Now().After(deadline) {
 			saveScreenshots(t, page, "failed-"+t.Name())
-			t.Fatalf("after %s, still not %s (error: %v)", limit, condition, err)
+			t.Fatalf("after %s, still not %s (error: %v)\n%s", limit, condition, err, onScreen(page))
 		}
 	}
+}
+
+// onScreen tells how far the notebook got.
+func onScreen(page *rod.Page) string {
+	result, err := page.Eval(`() => [...document.querySelectorAll(".jp-InputPrompt, .jp-OutputArea, .jp-Dialog, .jp-StatusBar-Left")]
+		.map(e => e.innerText.slice(-500)).join("\n")`)
+	if err != nil {
+		return err.Error()
+	}
+	return result.Value.Str()
 }
 
 func chooseFromMenu(t *testing.T, page *rod.Page, menu, command string) {

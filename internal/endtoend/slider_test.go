@@ -3,54 +3,67 @@
 package endtoend
 
 import (
+	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/go-rod/rod/lib/input"
 	"github.com/go-rod/rod/lib/proto"
 )
 
-func TestTheSliderRedrawsItsFigureAndSurvivesAReload(t *testing.T) {
-	const name = "prior-slider.ipynb"
+func TestTheSliderChangesItsFigureAndSurvivesAReload(t *testing.T) {
+	const name, slider = "prior-slider.ipynb", `.jp-OutputArea input[type="range"]`
 	dir := t.TempDir()
 	writeFile(t, filepath.Join(dir, name), readFile(t, filepath.Join(repository, "notebooks", name)))
 	page := openInLab(t, dir, name)
-	act := func(script string) {
-		_, err := page.Eval("() => {" + script + "}")
-		must(t, err)
+	showsOnly := func(prior string) {
+		t.Helper()
+		waitFor(t, page, time.Minute, fmt.Sprintf(`[...document.querySelectorAll('img[alt*="Prior 0."]')]
+			.filter(i => i.clientHeight > 0 && i.naturalWidth > 0).map(i => i.alt.match(/Prior ([\d.]+)/)[1]).join() == %q`, prior))
 	}
+	// A click in the middle sets the prior to 0.5, and a key moves it by 0.05.
+	move := func(key input.Key, steps int) {
+		t.Helper()
+		element, err := page.Timeout(time.Minute).Element(slider)
+		must(t, err)
+		must(t, element.Click(proto.InputMouseButtonLeft, 1))
+		showsOnly("0.50")
+		must(t, element.Type(slices.Repeat([]input.Key{key}, steps)...))
+	}
+
 	// As saved, and not trusted, it shows its still figure.
 	waitFor(t, page, time.Minute, `[...document.querySelectorAll(".jp-OutputArea-output img")].some(i => i.naturalWidth > 0)`)
 	saveScreenshots(t, page, "slider-saved")
 
 	chooseFromMenu(t, page, "Run", "runmenu:run-all")
-	waitFor(t, page, 10*time.Minute, `document.querySelector('[id^="gonb_button"]') && document.querySelector('img[alt*="Prior 0.30"]')`)
-	act(`const slider = document.querySelector('[id^="gonb_slider"]')
-		slider.value = 70
-		for (const kind of ["input", "change"]) slider.dispatchEvent(new Event(kind))`)
-	waitFor(t, page, time.Minute, `document.querySelector('img[alt*="Prior 0.70"]') && !document.querySelector('img[alt*="Prior 0.30"]')`)
-	waitFor(t, page, time.Second, `document.querySelector('[id^="gonb_slider"]').labels[0].innerText.includes("Assumed prior")`)
+	waitFor(t, page, 5*time.Minute, `document.querySelector('`+slider+`')?.labels[0].innerText.includes("Assumed prior") && `+idle)
+	showsOnly("0.30")
+	move(input.ArrowRight, 4)
+	showsOnly("0.70")
 	saveScreenshots(t, page, "slider-live")
-	act(`document.querySelector('[id^="gonb_button"]').click()`)
-	waitFor(t, page, 5*time.Minute, idle)
 
-	// After a reload nothing on the page can stop the old cell, so the slider runs again only if that ends by itself.
-	const live = `document.querySelector('[id^="gonb_button"]') && document.querySelector('img[alt*="Prior 0.30"]') && ` +
-		`[...document.querySelectorAll(".jp-InputPrompt")].filter(p => p.textContent.includes("*")).length == 1`
-	runCell(t, page, 3)
-	waitFor(t, page, 5*time.Minute, live)
-	asked, answer := page.HandleDialog() // about unsaved changes
+	chooseFromMenu(t, page, "File", "docmanager:save")
+	for deadline := time.Now().Add(time.Minute); !strings.Contains(readFile(t, filepath.Join(dir, name)), "Prior 0.70"); time.Sleep(100 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("the notebook was not saved")
+		}
+	}
+	asked, answer := page.HandleDialog() // about leaving the page
 	go func() {
 		asked()
 		_ = answer(&proto.PageHandleJavaScriptDialog{Accept: true}) // without it the wait below fails
 	}()
-	act(`window.stale = true; setTimeout(() => location.reload())`)
-	waitFor(t, page, time.Minute, `!window.stale && document.querySelector(".jp-Cell") && /Go \(pukit\) \| (Idle|Unknown)/.test(document.body.innerText)`)
+	_, err := page.Eval(`() => { window.stale = true; setTimeout(() => location.reload()) }`)
+	must(t, err)
+	waitFor(t, page, time.Minute, `!window.stale && `+connected)
+	showsOnly("0.30")
+	move(input.ArrowLeft, 8)
+	showsOnly("0.10")
+
+	// The kernel is free, and a new run puts the slider back.
 	runCell(t, page, 3)
-	waitFor(t, page, time.Minute, live)
-	time.Sleep(12 * time.Second) // longer than a cell waits for a page that does not answer
-	act(`const slider = document.querySelector('[id^="gonb_slider"]')
-		slider.value = 50
-		slider.dispatchEvent(new Event("input"))`)
-	waitFor(t, page, time.Minute, `document.querySelector('img[alt*="Prior 0.50"]')`)
+	showsOnly("0.30")
 }
