@@ -32,6 +32,7 @@ func main() { fmt.Println("library", pukit.Must(strconv.Atoi("42"))) }
 `
 
 func TestLibraryInSomeonesOwnModule(t *testing.T) {
+	t.Parallel()
 	// Set-up fills the module cache, which then serves every dependency with no network.
 	stack, err := setup.Ensure(t.Context(), source.Files, setup.Needs{}, t.Output())
 	must(t, err)

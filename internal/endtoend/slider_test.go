@@ -15,6 +15,7 @@ import (
 )
 
 func TestTheSliderChangesItsFigureAndSurvivesAReload(t *testing.T) {
+	t.Parallel()
 	const name, slider = "prior-slider.ipynb", `.jp-OutputArea input[type="range"]`
 	dir := t.TempDir()
 	writeFile(t, filepath.Join(dir, name), readFile(t, filepath.Join(repository, "notebooks", name)))
