@@ -21,6 +21,9 @@ type Allowance struct {
 	Warnings     []string
 }
 
+// An unlikely bias can still raise the prior a long way. From this factor the user is told, whatever the test finds.
+const farAboveSCAR = 1.5
+
 // Allow reads a model's held-out logits. Only an estimated prior changes.
 func Allow(data *sample.Sample, logits []float64, p prior.Prior) Allowance {
 	a := Allowance{Line: calibration.Identity, Prior: p}
@@ -42,7 +45,7 @@ func Allow(data *sample.Sample, logits []float64, p prior.Prior) Allowance {
 	case prior.Estimated:
 		underSCAR := data.PlausiblePrior(read.fits[0].prior)
 		a.Prior = prior.Estimate("Auto", data.PlausiblePrior(read.Prior)).WithSpread(data, read.Spread, underSCAR)
-		if a.Prior.Warnings = prior.DoubtFewLabels(data, a.Prior.Value); a.Alarm {
+		if a.Prior.Warnings = prior.DoubtFewLabels(data, a.Prior.Value); a.Alarm || a.Prior.Value > farAboveSCAR*underSCAR {
 			a.Prior.Warnings = append(a.Prior.Warnings, fmt.Sprintf("%s: the prior allows for that, and is a rough %.2g where SCAR would give %.2g; give the prior if you know it",
 				sign, a.Prior.Value, underSCAR))
 		}

@@ -1,0 +1,41 @@
+package bias
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/pukit-go/pukit/internal/infer/prior"
+	"github.com/pukit-go/pukit/internal/sample"
+)
+
+// Overlapping classes with most positives labeled, as with a diagnosed disease, look like a selection bias.
+func TestAPriorThatTheAllowanceRaisesFarComesWithAWarning(t *testing.T) {
+	const truePrior, frequency = 0.12, 0.8
+	withoutAlarm := 0
+	for _, separation := range []float64{1.5, 6} {
+		for seed := range uint64(20) {
+			rng, data, logits := rand.New(rand.NewPCG(seed, 1)), &sample.Sample{}, []float64{}
+			for range 4000 {
+				score, positive := rng.NormFloat64(), rng.Float64() < truePrior
+				if positive {
+					score += separation
+				}
+				logits, data.Labels = append(logits, score), append(data.Labels, positive && rng.Float64() < frequency)
+			}
+			a := Allow(data, logits, prior.Estimate("MLR", truePrior))
+			read, _ := Read(Problem{Scores: logits, Labels: data.Labels})
+			warned := strings.Contains(strings.Join(a.Prior.Warnings, " "), "where SCAR would give")
+			raised := a.Prior.Value > 1.5*read.fits[0].prior
+			if raised && !warned || separation == 6 && warned {
+				t.Errorf("classes %v apart, seed %d: the prior is %.2f, under SCAR %.2f, with the warnings %q", separation, seed, a.Prior.Value, read.fits[0].prior, a.Prior.Warnings)
+			}
+			if raised && !a.Alarm {
+				withoutAlarm++
+			}
+		}
+	}
+	if withoutAlarm == 0 {
+		t.Error("no problem raised the prior without an alarm, so nothing was tested")
+	}
+}
