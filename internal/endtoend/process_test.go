@@ -116,14 +116,24 @@ func (u user) startLab(t *testing.T, pukit string, args ...string) (*url.URL, pr
 	address, err := url.Parse(lab.match)
 	must(t, err)
 	// Jupyter prints its address just before it listens.
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(100 * time.Millisecond) {
+	eventually(t, func() error {
 		connection, err := net.Dial("tcp", address.Host)
 		if err == nil {
 			must(t, connection.Close())
-			return address, lab
 		}
+		return err
+	})
+	return address, lab
+}
+
+// eventually fails with the last error if try has not succeeded within a minute.
+func eventually(t *testing.T, try func() error) {
+	t.Helper()
+	deadline := time.Now().Add(time.Minute)
+	for err := try(); err != nil; err = try() {
 		if time.Now().After(deadline) {
 			t.Fatal(err)
 		}
+		time.Sleep(100 * time.Millisecond)
 	}
 }

@@ -3,6 +3,7 @@
 package endtoend
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -47,11 +48,12 @@ func TestTheSliderChangesItsFigureAndSurvivesAReload(t *testing.T) {
 	saveScreenshots(t, page, "slider-live")
 
 	chooseFromMenu(t, page, "File", "docmanager:save")
-	for deadline := time.Now().Add(time.Minute); !strings.Contains(readFile(t, filepath.Join(dir, name)), "Prior 0.70"); time.Sleep(100 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("the notebook was not saved")
+	eventually(t, func() error {
+		if !strings.Contains(readFile(t, filepath.Join(dir, name)), "Prior 0.70") {
+			return errors.New("the notebook was not saved")
 		}
-	}
+		return nil
+	})
 	asked, answer := page.HandleDialog() // about leaving the page
 	go func() {
 		asked()
