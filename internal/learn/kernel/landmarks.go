@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -27,11 +28,11 @@ func drawLandmarks(data *sample.Sample, scaler nn.Scaler, rng *rand.Rand) nn.Mat
 	}
 	landmarks := nn.Matrix{Columns: data.Matrix().Width()}
 	for ; landmarks.Rows < mostLandmarks && len(pool) >= size; landmarks.Rows++ {
-		order, mean := make([]int, len(pool)), make([]float64, landmarks.Columns)
-		floats.ArgsortStable(vec.Map(pool, func(x []float64) float64 { return squaredDistance(x, pool[0]) }), order)
-		for _, i := range order[:size] {
+		distances, mean := vec.Map(pool, func(x []float64) float64 { return squaredDistance(x, pool[0]) }), make([]float64, landmarks.Columns)
+		for range size {
+			i := floats.MinIdx(distances)
 			floats.AddScaled(mean, 1.0/size, pool[i])
-			pool[i] = nil
+			pool[i], distances[i] = nil, math.Inf(1)
 		}
 		pool = slices.DeleteFunc(pool, func(x []float64) bool { return x == nil })
 		landmarks.Values = append(landmarks.Values, vec.Map(mean, func(v float64) float32 { return float32(v) })...)
