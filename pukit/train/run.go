@@ -20,7 +20,11 @@ import (
 
 // Run trains on from the weights as they stand, with a fresh optimiser.
 func (t *Trainer) Run(objective Objective) error {
-	e, err := engine.Acquire(t.Job.Context)
+	acquire := engine.Acquire
+	if t.notes.readsImage {
+		acquire = engine.AcquireWide
+	}
+	e, err := acquire(t.Job.Context)
 	if err != nil {
 		return err
 	}

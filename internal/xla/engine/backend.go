@@ -46,19 +46,22 @@ var choices = struct {
 }{made: map[string]choice{}}
 
 // openBackend returns a new instance of the backend that GOMLX_BACKEND's value leads to.
-func openBackend(ctx context.Context, asked string) (backends.Backend, string, error) {
+func openBackend(ctx context.Context, k kind) (backends.Backend, string, error) {
 	choices.Lock()
 	defer choices.Unlock()
 	xla.EnableAutoInstall(false)
-	if c, known := choices.made[asked]; known {
+	if k.wide {
+		defer widen()()
+	}
+	if c, known := choices.made[k.asked]; known {
 		backend, err := c.open()
 		return backend, c.name, err
 	}
-	backend, c, err := choose(ctx, asked)
+	backend, c, err := choose(ctx, k.asked)
 	if err != nil {
 		return nil, "", err
 	}
-	choices.made[asked] = c
+	choices.made[k.asked] = c
 	return backend, c.name, nil
 }
 

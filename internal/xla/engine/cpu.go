@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"os"
+	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gomlx/go-xla/pkg/pjrt"
@@ -54,7 +56,7 @@ func prepareCPU(tuning string) error {
 	}
 	for name, value := range map[string]string{
 		// Cores go to fits side by side: within one step, threads mostly wait for each other.
-		"PJRT_NPROC": "1",
+		threadsVariable: "1",
 		// oneDNN's product moves its stack into the heap, which a signal such as Ctrl-C then corrupts
 		// (uxlfoundation/oneDNN, pull request 4855).
 		"TENSORFLOW_USE_CUSTOM_CONTRACTION_KERNEL": "false",
@@ -64,6 +66,20 @@ func prepareCPU(tuning string) error {
 		}
 	}
 	return err
+}
+
+const threadsVariable = "PJRT_NPROC"
+
+var ownThreads = os.Getenv(threadsVariable)
+
+// widen gives the CPU clients that are opened until its result is called a thread for each core, unless the user set their number.
+func widen() (undo func()) {
+	const mostThreads = 8
+	if ownThreads != "" {
+		return func() {}
+	}
+	_ = os.Setenv(threadsVariable, strconv.Itoa(min(runtime.GOMAXPROCS(0), mostThreads))) // it fails only for an invalid name
+	return func() { _ = os.Setenv(threadsVariable, "1") }
 }
 
 // newCPU opens a plugin with one device, and so with one thread that runs its calls in turn.

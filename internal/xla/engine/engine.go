@@ -22,37 +22,48 @@ const maxPrograms = 64
 type Engine struct {
 	backend  *nesting
 	name     string
-	asked    string
+	kind     kind
 	programs map[string]*graph.Graph
+}
+
+// Engines of one kind can stand in for each other.
+type kind struct {
+	asked string // the value of GOMLX_BACKEND
+	wide  bool
 }
 
 var idle = struct {
 	sync.Mutex
-	engines map[string][]*Engine
-}{engines: map[string][]*Engine{}}
+	engines map[kind][]*Engine
+}{engines: map[kind][]*Engine{}}
 
 // Acquire returns an idle engine, or opens one. The caller must Release it.
-func Acquire(ctx context.Context) (*Engine, error) {
-	asked := os.Getenv(backends.ConfigEnvVar)
+func Acquire(ctx context.Context) (*Engine, error) { return acquireOf(ctx, false) }
+
+// AcquireWide is [Acquire] for steps so large that several cores should share each, as those on images are.
+func AcquireWide(ctx context.Context) (*Engine, error) { return acquireOf(ctx, true) }
+
+func acquireOf(ctx context.Context, wide bool) (*Engine, error) {
+	k := kind{os.Getenv(backends.ConfigEnvVar), wide}
 	idle.Lock()
-	if waiting := idle.engines[asked]; len(waiting) > 0 {
-		idle.engines[asked] = waiting[:len(waiting)-1]
+	if waiting := idle.engines[k]; len(waiting) > 0 {
+		idle.engines[k] = waiting[:len(waiting)-1]
 		defer idle.Unlock()
 		return waiting[len(waiting)-1], nil
 	}
 	idle.Unlock()
-	backend, name, err := openBackend(ctx, asked)
+	backend, name, err := openBackend(ctx, k)
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{backend: &nesting{Backend: backend, compiled: executables{}}, name: name, asked: asked, programs: map[string]*graph.Graph{}}, nil
+	return &Engine{backend: &nesting{Backend: backend, compiled: executables{}}, name: name, kind: k, programs: map[string]*graph.Graph{}}, nil
 }
 
 // Release keeps the engine, and what it has compiled, for the next Acquire.
 func (e *Engine) Release() {
 	idle.Lock()
 	defer idle.Unlock()
-	idle.engines[e.asked] = append(idle.engines[e.asked], e)
+	idle.engines[e.kind] = append(idle.engines[e.kind], e)
 }
 
 // Name returns CPU, CUDA or Go.

@@ -68,7 +68,7 @@ func TestWithoutXLATheGoBackendIsAnnouncedOnce(t *testing.T) {
 	notices = &said
 	forget := func() {
 		delete(choices.made, "")
-		delete(idle.engines, "")
+		delete(idle.engines, kind{})
 	}
 	forget()
 	t.Cleanup(func() {
@@ -102,5 +102,21 @@ func TestProgramsShareMachineCodeOnlyIfTheirContentIsTheSame(t *testing.T) {
 	}
 	if compiled := len(e.backend.compiled) - before; compiled != 2 {
 		t.Errorf("%d programs were compiled, want 2", compiled)
+	}
+}
+
+func TestAWideEngineIsKeptApartAndLeavesOthersOneThread(t *testing.T) {
+	narrow := acquire(t, CPU)
+	narrow.Release()
+	threads := os.Getenv(threadsVariable)
+	wide, err := AcquireWide(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	wide.Release()
+	next := acquire(t, CPU)
+	defer next.Release()
+	if wide == narrow || next != narrow || os.Getenv(threadsVariable) != threads {
+		t.Errorf("the engines are %p, %p and %p, and %s went from %q to %q", narrow, wide, next, threadsVariable, threads, os.Getenv(threadsVariable))
 	}
 }
