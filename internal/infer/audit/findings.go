@@ -38,10 +38,10 @@ func (f Findings) splitHidden(scores []float64, cut float64) (s split) {
 		whole[band].add(f.Data.Checks[row])
 		sides[side][band].add(f.Data.Checks[row])
 	}
-	for _, cells := range sides {
+	for side, cells := range sides {
 		for b, c := range cells {
 			if b > 0 && c.size > 0 && c.checked == 0 { // it borrows from its band, as half a check
-				cells[b].checked, cells[b].found = 0.5, 0.5*whole[b].found/whole[b].checked
+				cells[b] = cell{size: c.size, checked: 0.5, found: 0.5 * whole[b].found / whole[b].checked, borrowedAbove: side == 1, borrowedBelow: side == 0}
 			}
 		}
 	}

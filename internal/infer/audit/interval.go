@@ -16,7 +16,13 @@ import (
 )
 
 // A cell is unlabeled rows of which some were drawn at random and checked.
-type cell struct{ size, checked, found float64 }
+type cell struct {
+	size, checked, found float64
+
+	// A part of a band that got no check borrows the band's answers, which bound its share of positives on one side only.
+	// The part above a cut may be all positive, and the part below may hold none.
+	borrowedAbove, borrowedBelow bool
+}
 
 func (c *cell) add(check sample.Check) {
 	if c.size++; check.Band > 0 {
@@ -47,8 +53,11 @@ func total(cells []cell, supposed float64, data *sample.Sample) count {
 	}
 	sum, rng := count{low: make([]float64, draws), high: make([]float64, draws)}, sample.Rand(int(rows), "audit")
 	for _, c := range cells {
-		left := c.size - c.checked
-		if sum = sum.plus(c.found); left <= 0 {
+		left, seen := c.size-c.checked, c.found
+		if c.borrowedAbove || c.borrowedBelow {
+			left, seen = c.size, 0
+		}
+		if sum = sum.plus(seen); left <= 0 {
 			continue
 		}
 		sum.value += left * c.found / c.checked
@@ -56,8 +65,14 @@ func total(cells []cell, supposed float64, data *sample.Sample) count {
 		yes, no, part := worth*c.found, worth*(c.checked-c.found), supposed*left/math.Sqrt(rows*largest)
 		units := math.Ceil(worth * left)
 		for i := range draws {
-			sum.low[i] += left * betaBinomial(units, yes, no+part, rng)
-			sum.high[i] += left * betaBinomial(units, yes+part, no, rng)
+			low, high := betaBinomial(units, yes, no+part, rng), betaBinomial(units, yes+part, no, rng)
+			if c.borrowedAbove {
+				high = 1
+			}
+			if c.borrowedBelow {
+				low = 0
+			}
+			sum.low[i], sum.high[i] = sum.low[i]+left*low, sum.high[i]+left*high
 		}
 	}
 	return sum
