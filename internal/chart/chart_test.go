@@ -216,6 +216,19 @@ func TestThinningKeepsASpike(t *testing.T) {
 	}
 }
 
+func TestStackedFiguresStartAtOneMargin(t *testing.T) {
+	var figures []*Figure
+	var starts []vg.Length
+	for _, top := range []float64{1, 50_000} {
+		f := Lines{Series: []Series{{X: []float64{0, 1}, Y: []float64{0, top}}}}.Figure()
+		f.Plots()[0].Add(layer(func(p pen) { starts = append(starts, p.Min.X) }))
+		figures = append(figures, f)
+	}
+	if _, err := Grid("", 1, figures...).SVG(); err != nil || len(starts) != 2 || math.Abs(float64(starts[0]-starts[1])) > 0.01 {
+		t.Errorf("the data areas start at %v, with the error %v", starts, err)
+	}
+}
+
 func TestTroubleBecomesAnError(t *testing.T) {
 	sound := func() *Figure { return Lines{Series: []Series{{X: []float64{0, 1}, Y: []float64{0, 1}}}}.Figure() }
 	tiny, logOfZero := sound(), sound()

@@ -80,13 +80,15 @@ func (f *Figure) draw(c draw.Canvas) error {
 	fillBox(c, white, c.Min.X, c.Min.Y, c.Max.X, c.Max.Y)
 	c = within(c, c.Min.X+edge, c.Min.Y+edge, c.Max.X-edge, c.Max.Y-edge)
 	fr := f.frame(c.Size().X, false)
-	return f.drawBody(fr.draw(c, fr.head(), fr.foot()))
+	return f.drawBody(fr.draw(c, fr.head(), fr.foot()), 0)
 }
 
-func (f *Figure) drawBody(c draw.Canvas) error {
+// drawBody leaves at least the margin to the left of the figure's own panels.
+func (f *Figure) drawBody(c draw.Canvas, margin vg.Length) error {
 	if len(f.parts) == 0 {
-		return f.drawPanels(c)
+		return f.drawPanels(c, margin)
 	}
+	var bodies []draw.Canvas
 	heights := f.rowHeights()
 	stretch := (c.Size().Y - vg.Length(len(heights)-1)*partGapY) / sum(heights)
 	width := (c.Size().X+partGapX)/vg.Length(f.columns) - partGapX
@@ -99,15 +101,31 @@ func (f *Figure) drawBody(c draw.Canvas) error {
 			frames[i] = part.frame(width, true)
 			head, foot = max(head, frames[i].head()), max(foot, frames[i].foot())
 		}
-		for i, part := range parts {
+		for i, fr := range frames {
 			left := c.Min.X + vg.Length(i)*(width+partGapX)
-			if err := part.drawBody(frames[i].draw(within(c, left, top-height*stretch, left+width, top), head, foot)); err != nil {
-				return err
-			}
+			bodies = append(bodies, fr.draw(within(c, left, top-height*stretch, left+width, top), head, foot))
 		}
 		top -= height*stretch + partGapY
 	}
+	margins := f.margins(bodies)
+	for i, part := range f.parts {
+		if err := part.drawBody(bodies[i], margins[i%f.columns]); err != nil {
+			return err
+		}
+	}
 	return nil
+}
+
+// margins returns the room that the vertical axes of each column of a grid need, so that they stand above each other.
+func (f *Figure) margins(bodies []draw.Canvas) []vg.Length {
+	margins := make([]vg.Length, f.columns)
+	for i, part := range f.parts {
+		if len(part.panels) > 0 && len(f.parts) > f.columns {
+			panels, _ := part.place(bodies[i], 0)
+			margins[i%f.columns] = max(margins[i%f.columns], panels[0].data.Min.X-bodies[i].Min.X)
+		}
+	}
+	return margins
 }
 
 func sum(lengths []vg.Length) (total vg.Length) {
@@ -141,20 +159,26 @@ func (p *placed) outer(c draw.Canvas) draw.Canvas {
 	return within(c, p.data.Min.X-p.left, p.data.Min.Y-p.bottom, p.data.Max.X+p.right, p.data.Max.Y+p.top)
 }
 
-// drawPanels lines up the data areas of the panels, which gonum places by the size of their labels.
-func (f *Figure) drawPanels(c draw.Canvas) error {
-	panels := make([]placed, len(f.panels))
+// place lines up the data areas of the panels, which gonum places by the size of their labels.
+func (f *Figure) place(c draw.Canvas, margin vg.Length) (panels []placed, fits bool) {
+	panels = make([]placed, len(f.panels))
 	for i, p := range f.panels {
 		panels[i] = placed{panel: p, data: c.Rectangle}
 	}
 	// Ticks depend on the room, and the room on the ticks. Three rounds settle it.
-	for round := range 3 {
+	for range 3 {
 		for i := range panels {
 			panels[i].measure(c)
 		}
-		if !arrange(panels, f.columns, c.Rectangle) && round == 2 {
-			return errTooSmall
-		}
+		fits = arrange(panels, f.columns, c.Rectangle, margin)
+	}
+	return panels, fits
+}
+
+func (f *Figure) drawPanels(c draw.Canvas, margin vg.Length) error {
+	panels, fits := f.place(c, margin)
+	if !fits {
+		return errTooSmall
 	}
 	for i := range panels {
 		p := &panels[i]
@@ -172,10 +196,11 @@ func (f *Figure) drawPanels(c draw.Canvas) error {
 }
 
 // arrange gives the panels data areas of one width, and reports whether they fit.
-func arrange(panels []placed, columns int, body vg.Rectangle) bool {
+func arrange(panels []placed, columns int, body vg.Rectangle, margin vg.Length) bool {
 	rows := rowsFor(len(panels), columns)
 	left, right := make([]vg.Length, columns), make([]vg.Length, columns)
 	top, bottom, weight := make([]vg.Length, rows), make([]vg.Length, rows), make([]vg.Length, rows)
+	left[0] = margin
 	for i := range panels {
 		p, row, column := &panels[i], i/columns, i%columns
 		left[column], right[column] = max(left[column], p.left), max(right[column], p.right, p.aside, p.bar.width())
