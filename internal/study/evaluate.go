@@ -108,6 +108,9 @@ func newJudge(data *sample.Sample, p prior.Estimate, resamples int, o fit.Option
 			}
 		}
 	}
+	if inLongRuns(data) {
+		j.resamples = 0
+	}
 	switch runs := j.findings.Runs; {
 	case ordered && (runs.Alarm || !runs.Made || data.Episodes.Onsets) && data.Labeled() > 0:
 		err = j.inferClasses()
@@ -117,6 +120,13 @@ func newJudge(data *sample.Sample, p prior.Estimate, resamples int, o fit.Option
 		}
 	}
 	return j, cmp.Or(err, o.Context.Err())
+}
+
+// inLongRuns catches labels on whole episodes, which the test of SCAR cannot tell from a label frequency of 0.8 or more.
+// The metrics' error then lies in which episodes were labeled, and resampling the few that were does not show it.
+func inLongRuns(data *sample.Sample) bool {
+	const rowsPerRun = 5
+	return data.Sequences != nil && !data.CaseControl && data.Labeled() > rowsPerRun*data.LabelRuns()
 }
 
 // inferClasses holds the chain only to a given prior: an estimate from other sequences would be a worse guide than these.
@@ -217,6 +227,9 @@ func (j judge) evaluate(method string, probabilities []float64, called []bool) (
 	}
 	if data.Inferred != nil {
 		return e, nil
+	}
+	if inLongRuns(data) {
+		e.warn("the %d labels come in only %s, so the metrics have no confidence intervals, and hold only if those runs look like the other positives", data.Labeled(), display.Plural(data.LabelRuns(), "run"))
 	}
 	if report.Measures[metric.AUC].Low >= 1 {
 		e.warn("the AUC of 1 is a ceiling and no measurement: labeled rows rank higher than SCAR and a prior of %.2g allow, so every metric flatters", j.prior.Prior)

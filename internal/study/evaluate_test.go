@@ -87,6 +87,15 @@ func TestEvaluateResamplesWholeSequences(t *testing.T) {
 	fixture.ExpectAtLeast(t, "the interval's width by sequence over that by row", width(ordered)/width(table), 2)
 }
 
+// Such labels pass the test of SCAR, since a high label frequency would explain them as well.
+func TestLabelsOnWholeEpisodesGetNoConfidenceIntervals(t *testing.T) {
+	data := fixture.Hidden(datasets.Sequences{Count: 12, Features: 2, Gap: 3}, pukit.AtRandom{Frequency: 1})
+	e := pukit.Must(pukit.Evaluate{Prior: data.TruePrior()}.Of(fixture.Fitted(t, idealFor(3), data), data))
+	if in := e.Interval(pukit.AUC); !math.IsNaN(in.Low) || !strings.Contains(e.String(), "no confidence intervals") {
+		t.Errorf("the AUC is %v in\n%v", in, e)
+	}
+}
+
 func TestEvaluateSaysWhenLabelsAreNotRandom(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it is slow")

@@ -1,4 +1,4 @@
-// Command ranking measures how well Tune picks a learner where labels come in runs, and prints the table of docs/evaluation.md.
+// Command ranking measures how well Tune picks a learner where labels come in runs, for docs/results.md.
 //
 //	python3 internal/bench/suite/suite.py /tmp/problems sequences && go -C internal/bench run ./ranking /tmp/problems
 package main
@@ -26,7 +26,7 @@ var paperTasks = []datasets.Set{
 	datasets.ExtraSensory{Task: "sleeping"}, datasets.ExtraSensory{Task: "lying"},
 }
 
-type outcome struct{ picked, best, chain, boosted, close, covered float64 }
+type outcome struct{ picked, best, chain, boosted, close float64 }
 
 func main() {
 	if len(os.Args) != 2 {
@@ -42,7 +42,7 @@ func main() {
 			paper = append(paper, tune(fmt.Sprintf("%T%v %T", set, set, labeling), pukit.Must(pukit.Label(parts.Train, 0, labeling)), parts.Test))
 		}
 	}
-	fmt.Println("| | Problems | Pick within 0.03 of the best | True AUC: pick | best | label chain | boosted chain | Intervals that hold |")
+	fmt.Println("| | Problems | Pick within 0.03 of the best | True AUC: pick | best | label chain | boosted chain |")
 	report("The suite", suite)
 	report("The paper's tasks", paper)
 }
@@ -62,12 +62,8 @@ func tune(name string, train, test *pukit.Data) (o outcome) {
 		o.close = 1
 	}
 	for _, e := range tuning.Evaluations {
-		low, high := e.Interval(pukit.AUC).Low, e.Interval(pukit.AUC).High
 		truth := numeric.AUC(e.Probabilities(), train.Classes())
-		if low <= truth && truth <= high {
-			o.covered += 1 / float64(len(tuning.Evaluations))
-		}
-		fmt.Fprintf(os.Stderr, "%s: %s: %.3f (%.3f to %.3f), truly %.3f\n", name, e.Method(), e.Value(pukit.AUC), low, high, truth)
+		fmt.Fprintf(os.Stderr, "%s: %s: %v, truly %.3f\n", name, e.Method(), e.Interval(pukit.AUC), truth)
 	}
 	fmt.Fprintf(os.Stderr, "%s: true test AUCs %.3f, picked %.3f\n", name, aucs, o.picked)
 	return o
@@ -76,8 +72,8 @@ func tune(name string, train, test *pukit.Data) (o outcome) {
 func report(name string, outcomes []outcome) {
 	var sum outcome
 	for _, o := range outcomes {
-		sum = outcome{sum.picked + o.picked, sum.best + o.best, sum.chain + o.chain, sum.boosted + o.boosted, sum.close + o.close, sum.covered + o.covered}
+		sum = outcome{sum.picked + o.picked, sum.best + o.best, sum.chain + o.chain, sum.boosted + o.boosted, sum.close + o.close}
 	}
 	n := float64(len(outcomes))
-	fmt.Printf("| %s | %v | %v | %.3f | %.3f | %.3f | %.3f | %.0f%% |\n", name, n, sum.close, sum.picked/n, sum.best/n, sum.chain/n, sum.boosted/n, 100*sum.covered/n)
+	fmt.Printf("| %s | %v | %v | %.3f | %.3f | %.3f | %.3f |\n", name, n, sum.close, sum.picked/n, sum.best/n, sum.chain/n, sum.boosted/n)
 }
