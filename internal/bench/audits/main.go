@@ -57,6 +57,9 @@ func read(path string) (dataframe.DataFrame, *pukit.Data) {
 	if slices.Contains(frame.Names(), "sequence") {
 		columns.Sequence = "sequence"
 	}
+	if slices.Contains(frame.Names(), "text") {
+		columns.TextFeatures = []string{"text"}
+	}
 	return frame, pukit.Must(pukit.FromFrame(frame, columns))
 }
 
@@ -75,6 +78,7 @@ func audit(path string) map[string][]float64 {
 		sheet = sheet.Mutate(series.New(vec.Map(sheet.Col("row").Float(), func(row float64) bool { return classes[int(row)-1] }), series.Bool, "checked"))
 		f := pukit.Must(pukit.ReadAudit(sheet, model, data))
 		share("prior_holds", holds(f.Prior, data.TruePrior()))
+		share("auc_holds", holds(f.AUC, truth.AUC))
 		share("precision_holds", holds(f.Precision, truth.Precision))
 		share("recall_holds", holds(f.Recall, truth.Recall))
 		share("biased", f.Biased)
