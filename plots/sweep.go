@@ -36,10 +36,10 @@ func Sensitivity(sweep *pukit.SweepResult, measures ...pukit.Metric) *Figure {
 		if len(s.axes) == 2 {
 			return Heatmap(s.frame, Columns{X: s.axes[0], Y: s.axes[1], Value: value, Facet: "method"})
 		}
-		f := Curves(s.frame, Columns{X: s.axes[0], Y: value, Group: "method", LogX: s.spansDecades()})
 		if least := strings.ToLower(value) + "_least"; s.basis.Low < s.basis.High && !s.basis.Inferred && slices.Contains(s.frame.Names(), least) && s.frame.Col(s.axes[0]).Type() == series.Float {
 			return s.marked(s.overPriors(value))
 		}
+		f := Curves(s.frame, Columns{X: s.axes[0], Y: value, Group: "method", LogX: s.spansDecades()})
 		for _, p := range f.Plots() { // else a curve that is all but flat would look steep
 			const leastSpan = 0.1
 			if low, high := sample.Range(s.frame.Col(value).Float()); high-low < 1e-9 { // the axis was widened around a constant

@@ -6,7 +6,6 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 
-	"github.com/pukit-go/pukit/internal/fit"
 	"github.com/pukit-go/pukit/internal/frames"
 	"github.com/pukit-go/pukit/internal/model"
 	"github.com/pukit-go/pukit/internal/sample"
@@ -52,11 +51,11 @@ func (m *Model) Likeliest(frame dataframe.DataFrame, data *Data, n int) (datafra
 }
 
 func (m *Model) verdicts(data *Data) (v model.Verdicts, err error) {
-	if err := m.inner().CheckMade(); err != nil {
+	probabilities, err := m.Probabilities(data)
+	if err != nil {
 		return v, err
 	}
-	defer func() { err = fit.Failure(m.Method(), recover(), err) }()
-	return m.fitted.Judge(sample.Of(data))
+	return m.fitted.Judge(sample.Of(data), probabilities), nil
 }
 
 func (m *Model) annotations(frame dataframe.DataFrame, data *Data) (added []table.Column, v model.Verdicts, err error) {

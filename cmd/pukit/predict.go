@@ -186,8 +186,8 @@ func (p *predictCommand) scoreFile(path string) (scores, error) {
 	if err != nil {
 		return s, fmt.Errorf("%w, or leave out --posterior", err)
 	}
-	s.training, err = p.model.Judge(data)
-	return s, err
+	s.training = p.model.Judge(data, s.probabilities)
+	return s, nil
 }
 
 func (p *predictCommand) scoreInParts(request table.Request, path string) (all scores, whole bool) {

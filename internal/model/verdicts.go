@@ -16,18 +16,16 @@ type Verdicts struct {
 	Classes                   []bool
 }
 
-// Judge scores the data, and puts the answers in.
-func (m *Model) Judge(data *sample.Sample) (v Verdicts, err error) {
-	if v.Probabilities, err = m.Probabilities(data); err != nil {
-		return v, err
-	}
+// Judge puts the answers in, given the model's probabilities for the data.
+func (m *Model) Judge(data *sample.Sample, probabilities []float64) Verdicts {
+	v := Verdicts{Probabilities: probabilities}
 	v.Data, v.Classes, v.Posteriors = m.WithAnswers(data), m.Calls(v.Probabilities), slices.Clone(m.PosteriorsOn(data, v.Probabilities))
 	for _, row := range v.Data.CheckedRows() {
 		if v.Classes[row], v.Posteriors[row] = v.Data.Checks[row].Positive, 0; v.Classes[row] {
 			v.Posteriors[row] = 1
 		}
 	}
-	return v, nil
+	return v
 }
 
 // Ranked lists the rows that pass, the likeliest first.
