@@ -135,19 +135,12 @@ func (e *Evaluation) view() display.View {
 	if e.found.Folds > 0 {
 		card.Add("held out", "in %d folds", e.found.Folds)
 	}
-	observed := e.found.Observed
-	card.Add("observed AUC", "%s, of labeled against unlabeled rows", withInterval(e.Interval(ObservedAUC)))
+	observed, auc := e.found.Observed, e.Interval(ObservedAUC)
+	card.Add("observed AUC", "%s, of labeled against unlabeled rows", display.Score(auc.Value, auc.Low, auc.High))
 	card.Add("called positive", "%.1f%% of the labeled rows, and %.1f%% of the unlabeled ones", 100*observed.Labeled, 100*observed.Unlabeled)
 	card.Add("the table assumes", "%s (%s)", e.found.Basis.Assumption(), e.found.Prior.Origin())
 	card.Tables = []display.Table{e.correctedTable()}
 	return card.View()
-}
-
-func withInterval(i Interval) string {
-	if math.IsNaN(i.Low) {
-		return fmt.Sprintf("%.3f", i.Value)
-	}
-	return fmt.Sprintf("%.3f (%.3f to %.3f)", i.Value, i.Low, i.High)
 }
 
 func (e *Evaluation) correctedTable() display.Table {

@@ -43,10 +43,7 @@ func (r Regression) Of(data *Data, options ...Option) (result *Odds, err error) 
 	if err := rows.CheckLabels(); err != nil {
 		return nil, err
 	}
-	known := prior.Known(rows)
-	if rows.Audited() {
-		known = audit.Prior(rows)
-	}
+	known := audit.SettledPrior(rows)
 	fitted, err := odds.Fit(collect(options).Context, rows, known, r.Weights, r.Reference)
 	if err != nil {
 		return nil, err

@@ -60,6 +60,16 @@ func newFigure(title string) *Figure {
 	return &Figure{Title: title, Width: usualWidth, Height: usualHeight, columns: 1}
 }
 
+// newDrawing returns a figure without axes, which one layer fills.
+func newDrawing(title string, drawing layer) *Figure {
+	f := newFigure(title)
+	p := f.addPanel().plot
+	p.HideAxes()
+	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, 1, 0, 1
+	p.Add(drawing)
+	return f
+}
+
 // addPanel adds empty axes in the theme.
 func (f *Figure) addPanel() *panel {
 	p := plot.New()

@@ -29,11 +29,7 @@ func (g Gallery) Figure() *Figure {
 	if len(g.Tiles) == 0 {
 		return failf("a gallery needs at least one picture")
 	}
-	f := newFigure(g.Title)
-	on := f.addPanel()
-	on.plot.HideAxes()
-	on.plot.X.Min, on.plot.X.Max, on.plot.Y.Min, on.plot.Y.Max = 0, 1, 0, 1
-	on.plot.Add(layer(g.draw))
+	f := newDrawing(g.Title, g.draw)
 	columns := min(len(g.Tiles), max(6, int(math.Sqrt(float64(len(g.Tiles))))))
 	const tileWidth = 1.1 * vg.Inch
 	f.Width = max(vg.Length(columns), 3) * tileWidth

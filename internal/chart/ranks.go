@@ -26,11 +26,7 @@ const (
 
 // Figure draws the chart. It keeps the slices, which must not change afterwards.
 func (r Ranks) Figure() *Figure {
-	f := newFigure("")
-	on := f.addPanel()
-	on.plot.HideAxes()
-	on.plot.X.Min, on.plot.X.Max, on.plot.Y.Min, on.plot.Y.Max = 0, 1, 0, 1
-	on.plot.Add(layer(r.draw))
+	f := newDrawing("", r.draw)
 	f.Height = r.height() + 2*edge + gapBelowHead + gapNotes + 2*noteHeight
 	var items []string
 	for i, name := range r.Names {

@@ -92,3 +92,11 @@ func Counts(low, high float64, total int) string {
 	}
 	return Count(int(math.Floor(low/unit(low)+1e-6)*unit(low))) + " to " + Count(min(int(math.Ceil(high/unit(high)-1e-6)*unit(high)), total))
 }
+
+// Score writes a metric to three decimals, with its interval unless that is NaN.
+func Score(value, low, high float64) string {
+	if math.IsNaN(low) {
+		return fmt.Sprintf("%.3f", value)
+	}
+	return fmt.Sprintf("%.3f (%.3f to %.3f)", value, low, high)
+}

@@ -47,11 +47,8 @@ func EstimatorName(estimator learn.Estimator) string {
 const estimating = "estimating the prior"
 
 func defaultPrior(data *sample.Sample, o Options) (prior.Estimate, error) {
-	if data.Audited() {
-		return audit.Prior(data), nil
-	}
-	if known := prior.Known(data); known.Known() {
-		return known, nil
+	if settled := audit.SettledPrior(data); settled.Known() {
+		return settled, nil
 	}
 	if Ordered(data) {
 		found, err := Infer(data, 0, o)

@@ -9,7 +9,7 @@ import (
 
 // ReadIDs reads a bare list of ids, or the named column of a table.
 func ReadIDs(path, column, encoding string) ([]string, error) {
-	request := table.Request{Options: table.Options{Encoding: encoding, Header: -1}, Uses: map[string]table.Use{}, Others: table.Spelling}
+	request := AsWritten(table.Options{Encoding: encoding, Header: -1})
 	whole := request
 	whole.Separator = "tab" // since a picture's name may hold a comma
 	if lines, err := whole.Read(path); err == nil && len(lines.Columns) == 1 && table.IsImageName(lines.Columns[0].Cell(0)) {

@@ -1,7 +1,6 @@
 package frames
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -110,9 +109,7 @@ func roundsTo(v float64, text string) bool {
 func checkAnswersUnsorted(entries []sample.Entry) error {
 	const leastOrders = 1e9
 	drawn := slices.DeleteFunc(slices.Clone(entries), func(e sample.Entry) bool { return e.Ticket.Band == 0 || e.Ticket.Line == 0 || !e.Answered })
-	asDrawn := slices.IsSortedFunc(drawn, func(a, b sample.Entry) int {
-		return cmp.Or(cmp.Compare(a.Ticket.Round, b.Ticket.Round), cmp.Compare(a.Ticket.Line, b.Ticket.Line))
-	})
+	asDrawn := slices.IsSortedFunc(drawn, sample.AsOffered)
 	answers := vec.Map(drawn, func(e sample.Entry) bool { return e.Positive })
 	orders := combin.LogGeneralizedBinomial(float64(len(answers)), float64(vec.Count(answers)))
 	if asDrawn && orders > math.Log(leastOrders) && len(slices.Compact(answers)) == 2 {

@@ -136,11 +136,20 @@ func withNotes(sheet dataframe.DataFrame, earlier []dataframe.DataFrame) datafra
 	return table.Frame(columns...)
 }
 
-// Grown returns the earlier sheets as one, with new entries at its end. A new entry takes the place of an unanswered line for its row.
-func Grown(shown []table.Column, data *sample.Sample, earlier []dataframe.DataFrame, added []sample.Entry) (dataframe.DataFrame, error) {
+// Listed returns the sheets' own entries, one for each row, without those of the data's record.
+func Listed(data *sample.Sample, sheets []dataframe.DataFrame) ([]sample.Entry, error) {
 	bare := *data
 	bare.Entries, bare.Checks = nil, nil
-	listed, err := WithSheets(&bare, earlier...)
+	listed, err := WithSheets(&bare, sheets...)
+	if err != nil {
+		return nil, err
+	}
+	return listed.Entries, nil
+}
+
+// Grown returns the earlier sheets as one, with new entries at its end. A new entry takes the place of an unanswered line for its row.
+func Grown(shown []table.Column, data *sample.Sample, earlier []dataframe.DataFrame, added []sample.Entry) (dataframe.DataFrame, error) {
+	listed, err := Listed(data, earlier)
 	if err != nil {
 		return Failed(err)
 	}
@@ -148,7 +157,7 @@ func Grown(shown []table.Column, data *sample.Sample, earlier []dataframe.DataFr
 	for _, e := range added {
 		again[e.Row] = true
 	}
-	entries := append(slices.DeleteFunc(listed.Entries, func(e sample.Entry) bool { return again[e.Row] }), added...)
+	entries := append(slices.DeleteFunc(listed, func(e sample.Entry) bool { return again[e.Row] }), added...)
 	return withNotes(Sheet(shown, data, entries), earlier), nil
 }
 

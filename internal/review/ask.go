@@ -45,7 +45,7 @@ func (s Sheet) askBatch(asker display.Asker, waiting []sample.Entry) (quit bool,
 	if err != nil {
 		return false, err
 	}
-	done, err := s.listed(sheets)
+	done, err := frames.Listed(s.Data, sheets)
 	if err != nil {
 		return false, err
 	}

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -30,9 +29,7 @@ type Progress struct {
 // ProgressOf reads the data's record.
 func ProgressOf(data *sample.Sample, warnings []string) Progress {
 	entries := slices.DeleteFunc(slices.Clone(data.Entries), func(e sample.Entry) bool { return !e.Answered || data.Labels[e.Row] })
-	slices.SortStableFunc(entries, func(a, b sample.Entry) int {
-		return cmp.Or(cmp.Compare(a.Ticket.Round, b.Ticket.Round), cmp.Compare(a.Ticket.Line, b.Ticket.Line))
-	})
+	slices.SortStableFunc(entries, sample.AsOffered)
 	p := Progress{
 		Read: len(entries), Found: data.Found(), Unread: vec.Count(vec.Map(vec.Span(0, data.Rows()), data.Unread)), Warnings: warnings,
 		Answers: vec.Map(entries, func(e sample.Entry) bool { return e.Positive }), Random: vec.Map(entries, func(e sample.Entry) bool { return e.Ticket.Band > 0 }),

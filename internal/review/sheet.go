@@ -62,23 +62,12 @@ func (s Sheet) Sample(rows int) ([]sample.Entry, error) {
 
 func waitsInSample(e sample.Entry) bool { return e.Pending() && e.Ticket.Band > 0 }
 
-// listed returns the file's own entries.
-func (s Sheet) listed(sheets []dataframe.DataFrame) ([]sample.Entry, error) {
-	bare := *s.Data
-	bare.Entries = nil
-	data, err := frames.WithSheets(&bare, sheets...)
-	if err != nil {
-		return nil, err
-	}
-	return data.Entries, nil
-}
-
 func (s Sheet) offer(waits func(sample.Entry) bool, choose func(*sample.Sample) ([]sample.Entry, error)) ([]sample.Entry, error) {
 	sheets, err := s.saved()
 	if err != nil {
 		return nil, err
 	}
-	listed, err := s.listed(sheets)
+	listed, err := frames.Listed(s.Data, sheets)
 	if err != nil {
 		return nil, err
 	}

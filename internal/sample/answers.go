@@ -1,5 +1,7 @@
 package sample
 
+import "cmp"
+
 // An Entry is what the sheets say of one row. The entries of a sample are its one record of answers.
 type Entry struct {
 	Row                         int
@@ -10,6 +12,11 @@ type Entry struct {
 
 // Pending reports whether the row still waits to be read.
 func (e Entry) Pending() bool { return !e.Answered && !e.Skipped }
+
+// AsOffered compares entries by the order in which their rows were put on the sheets.
+func AsOffered(a, b Entry) int {
+	return cmp.Or(cmp.Compare(a.Ticket.Round, b.Ticket.Round), cmp.Compare(a.Ticket.Line, b.Ticket.Line))
+}
 
 // A Ticket says how a row came to be on a sheet, so that the sheet can be read without the model that chose it.
 type Ticket struct {

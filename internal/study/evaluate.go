@@ -91,12 +91,10 @@ type judge struct {
 // newJudge estimates the prior if there is none, and tests the labels. Where they come in runs, labeled rows are mostly onsets and
 // no fair sample of the positives: metrics that took them for one would rank learners backwards. A chain's posteriors then stand in.
 func newJudge(data *sample.Sample, p prior.Estimate, resamples int, o fit.Options) (j judge, err error) {
-	switch known := prior.Known(data); {
-	case p.Source == prior.Given:
-	case data.Audited():
-		p = audit.Prior(data)
-	case known.Known():
-		p = known
+	if p.Source != prior.Given {
+		if settled := audit.SettledPrior(data); settled.Known() {
+			p = settled
+		}
 	}
 	j = judge{data: data, prior: p, resamples: settings.Or(resamples, 200), options: o}
 	ordered := fit.Ordered(data)
@@ -211,7 +209,7 @@ func (j judge) evaluate(method string, probabilities []float64, called []bool) (
 		Report: report, Method: method, Prior: j.prior, Probabilities: probabilities, Labeled: data.Labeled(), Scheme: data.Scheme(), Basis: BasisOf(data, j.prior),
 		Warnings: slices.Concat(Caveats(data, j.prior), j.prior.Warnings),
 	}
-	e.Least, e.Most = e.Basis.over(answers(data, probabilities, called, j.prior.Prior).Tally())
+	e.Least, e.Most = e.Basis.over(answers(data, probabilities, called, j.prior.Prior).Tally()) // a report drops the levels that this needs
 	if report.Degenerate() {
 		e.warn("the model calls %.3g%% of the rows positive, so it tells nothing apart and ranks last; try another threshold, prior or learner", 100*report.Called)
 	}

@@ -80,10 +80,7 @@ func percent(share float64) string {
 }
 
 // hiddenAt is the number of unlabeled positives that a prior implies.
-func (r *Report) hiddenAt(prior float64) float64 {
-	floor := leastPrior(r.Data)
-	return (prior - floor) / (1 - floor) * float64(r.Data.Rows()-r.Data.Labeled())
-}
+func (r *Report) hiddenAt(prior float64) float64 { return sample.Of(r.Data).HiddenAt(prior) }
 
 // headline is the answer in one sentence. It gives one number only where the user did.
 func (r *Report) headline() string {
@@ -94,7 +91,7 @@ func (r *Report) headline() string {
 	}
 	p := r.model().PriorEstimate()
 	low, high := p.Ends()
-	count := display.Counts(max(r.hiddenAt(low), 0), max(r.hiddenAt(high), 0), unlabeled)
+	count := display.Counts(r.hiddenAt(low), r.hiddenAt(high), unlabeled)
 	switch {
 	case p.Source == learn.Audited:
 		return fmt.Sprintf("By the checked rows, %s of the %s are positive.", count, rows)

@@ -37,7 +37,7 @@ func (r *Report) saveSummary(path string) error {
 	low, high := p.Ends()
 	s := summary{
 		Headline: r.headline(), Method: r.Model.Method(), Rows: r.Data.Rows(), Labeled: r.Data.Labeled(),
-		HiddenLow: math.Round(max(r.hiddenAt(low), 0)), HiddenHigh: math.Round(max(r.hiddenAt(high), 0)),
+		HiddenLow: math.Round(r.hiddenAt(low)), HiddenHigh: math.Round(r.hiddenAt(high)),
 		Prior: p.Prior, PriorLow: low, PriorHigh: high, PriorSettled: p.Settled(), PriorSource: p.Origin(),
 		ObservedAUC: r.evaluation.Value(pukit.ObservedAUC), Checked: r.progress.Read, Found: r.progress.Found,
 		Alerts: append([]string{}, r.alerts()...), Next: r.nextStep(),

@@ -2,9 +2,7 @@ package explore
 
 import (
 	"errors"
-	"fmt"
 	"html"
-	"math"
 
 	"github.com/pukit-go/pukit/internal/display"
 	"github.com/pukit-go/pukit/internal/vec"
@@ -142,10 +140,7 @@ func (r *Report) learnerTable() display.Table {
 		display.Strings("learner", vec.Map(all, (*pukit.Evaluation).Method)),
 		display.Strings("observed AUC", vec.Map(all, func(e *pukit.Evaluation) string {
 			auc := e.Interval(pukit.ObservedAUC)
-			if math.IsNaN(auc.Low) {
-				return fmt.Sprintf("%.3f", auc.Value)
-			}
-			return fmt.Sprintf("%.3f (%.3f to %.3f)", auc.Value, auc.Low, auc.High)
+			return display.Score(auc.Value, auc.Low, auc.High)
 		})),
 	}}
 }

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/pukit-go/pukit/internal/numeric"
 	"github.com/pukit-go/pukit/internal/sample"
 	"github.com/pukit-go/pukit/internal/vec"
 )
@@ -50,4 +53,11 @@ func (d *Data) UnlabeledByScore(scores []float64) []int {
 // KnownNegatives lists the unlabeled rows that were marked as negative, or checked and found to be.
 func (d *Data) KnownNegatives() []int {
 	return slices.DeleteFunc(sample.Of(d).CheckedRows(), sample.Of(d).KnownPositive)
+}
+
+// PopulationQuantile is the value below which that share of the population lies, given a value for every row.
+func (d *Data) PopulationQuantile(share float64, values []float64) float64 {
+	values, weights := slices.Clone(values), d.PopulationWeights()
+	stat.SortWeighted(values, weights)
+	return stat.Quantile(numeric.Clamp(share, 0, 1), stat.Empirical, values, weights)
 }

@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"github.com/go-gota/gota/dataframe"
-	"github.com/go-gota/gota/series"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/pukit-go/pukit/internal/fixture"
 	"github.com/pukit-go/pukit/internal/infer/threshold"
 	"github.com/pukit-go/pukit/internal/parallel"
 	"github.com/pukit-go/pukit/internal/vec"
@@ -74,8 +74,7 @@ func audit(path string) map[string][]float64 {
 	share := func(name string, holds bool) { add(name, vec.Indicator([]bool{holds})[0]) }
 	holds := func(i pukit.Interval, v float64) bool { return i.Low <= v+1e-9 && v-1e-9 <= i.High }
 	for seed := range *draws {
-		sheet := pukit.Must(pukit.Audit{Seed: seed}.Draw(model, frame, data))
-		sheet = sheet.Mutate(series.New(vec.Map(sheet.Col("row").Float(), func(row float64) bool { return classes[int(row)-1] }), series.Bool, "checked"))
+		sheet := fixture.Answered(pukit.Must(pukit.Audit{Seed: seed}.Draw(model, frame, data)), data)
 		f := pukit.Must(pukit.ReadAudit(sheet, model, data))
 		share("prior_holds", holds(f.Prior, data.TruePrior()))
 		share("auc_holds", holds(f.AUC, truth.AUC))

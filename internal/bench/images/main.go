@@ -14,10 +14,10 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/integrate"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/pukit-go/pukit/datasets"
+	"github.com/pukit-go/pukit/internal/numeric"
 	"github.com/pukit-go/pukit/pukit"
 	"github.com/pukit-go/pukit/pukit/images"
 	"github.com/pukit-go/pukit/pukit/nets"
@@ -62,9 +62,7 @@ func fromFiles(folder, encoder string, draws, labeled int, classes ...string) {
 				right++
 			}
 		}
-		stat.SortWeightedLabeled(probabilities, truth, nil)
-		recalls, alarms, _ := stat.ROC(nil, probabilities, truth, nil)
-		aucs, accuracies = append(aucs, integrate.Trapezoidal(alarms, recalls)), append(accuracies, right/float64(test.Rows()))
+		aucs, accuracies = append(aucs, numeric.AUC(probabilities, truth)), append(accuracies, right/float64(test.Rows()))
 	}
 	fmt.Printf("%v from %d: AUC %s, accuracy %s\n", classes, labeled, spread(aucs), spread(accuracies))
 }

@@ -161,3 +161,11 @@ func Prior(data *sample.Sample) prior.Estimate {
 	hidden, at := Hidden(data), func(hidden float64) float64 { return data.PlausiblePrior(data.PriorWithHidden(hidden)) }
 	return prior.Estimate{Prior: at(hidden.Value), Low: at(hidden.Low), High: at(hidden.High), Confidence: true, Source: prior.Audited, Method: "an audit"}
 }
+
+// SettledPrior is the prior that an audit gives, or else the one that follows from what the user knows of the data, or none.
+func SettledPrior(data *sample.Sample) prior.Estimate {
+	if data.Audited() {
+		return Prior(data)
+	}
+	return prior.Known(data)
+}

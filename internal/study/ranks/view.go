@@ -78,7 +78,7 @@ func (r *Ranks) View() display.View {
 	card.Add("Friedman's test", "χ² = %.2f and p = %.2g, %s", statistic, p, verdict)
 	card.Add("critical difference", "%.2f between average ranks, by Nemenyi's test at %v", r.CriticalDifference(), Level)
 	for _, frame := range []dataframe.DataFrame{r.Frame(), r.versusBest()} {
-		card.Tables = append(card.Tables, display.Table{Columns: vec.Map(frame.Names(), func(name string) display.Column { return frames.Shown(frame.Col(name)) })})
+		card.Tables = append(card.Tables, frames.Table(frame))
 	}
 	card.Notes = []string{"Wins, ties and losses count data sets. holm_p is Wilcoxon's p-value, corrected for all pairs, since the first method was picked by its rank."}
 	if least := math.Pow(2, float64(1-len(r.Sets))); least > Level {

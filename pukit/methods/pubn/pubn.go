@@ -4,11 +4,9 @@ package pubn
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/pukit-go/pukit/pukit/learn"
 	"github.com/pukit-go/pukit/pukit/nets"
@@ -56,7 +54,7 @@ func (l PUbN) Learn(job learn.Job) (learn.Result, error) {
 	if err != nil {
 		return learn.Result{}, err
 	}
-	cut := quantile(cmp.Or(l.Trusted, 0.7)*(1-job.Prior-knownShare), chances, population)
+	cut := job.Data.PopulationQuantile(cmp.Or(l.Trusted, 0.7)*(1-job.Prior-knownShare), chances)
 	for row, chance := range chances {
 		if chance <= cut {
 			negative[row] += population[row] * (1 - chance)
@@ -103,12 +101,6 @@ func chancesOfKnownKind(t *train.Trainer, known, population []float64) ([]float6
 	}
 	result, err := first.Result()
 	return result.Probabilities, err
-}
-
-func quantile(share float64, values, weights []float64) float64 {
-	values, weights = slices.Clone(values), slices.Clone(weights)
-	stat.SortWeighted(values, weights)
-	return stat.Quantile(max(share, 0), stat.Empirical, values, weights)
 }
 
 func cost(b risk.Batch) *Node {

@@ -2,10 +2,6 @@
 package pusb
 
 import (
-	"slices"
-
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/pukit-go/pukit/pukit/learn"
 	"github.com/pukit-go/pukit/pukit/nets"
 	"github.com/pukit-go/pukit/pukit/risk"
@@ -31,8 +27,6 @@ func (l PUSB) Learn(job learn.Job) (learn.Result, error) {
 	if err != nil {
 		return learn.Result{}, err
 	}
-	scores, weights := slices.Clone(result.Probabilities), job.Data.PopulationWeights()
-	stat.SortWeighted(scores, weights)
-	result.Threshold = stat.Quantile(1-job.Prior, stat.Empirical, scores, weights)
+	result.Threshold = job.Data.PopulationQuantile(1-job.Prior, result.Probabilities)
 	return result, nil
 }
